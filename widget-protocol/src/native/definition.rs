@@ -1,0 +1,81 @@
+//! A tool as `tools/list` gives it.
+
+use schemars::{JsonSchema, generate::SchemaSettings, transform::RecursiveTransform};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::{JsonObject, object};
+use crate::{Tool, Visibility};
+
+/// A tool as `tools/list` gives it, with its metadata in the standard form and in ChatGPT's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[allow(missing_docs, reason = "the fields are those of MCP's `Tool`")]
+pub struct ToolDefinition {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    pub description: String,
+    pub input_schema: JsonObject,
+    pub output_schema: JsonObject,
+    pub annotations: JsonObject,
+    #[serde(rename = "_meta")]
+    pub meta: JsonObject,
+}
+
+impl ToolDefinition {
+    /// Describes `T`, without a link to its widget: only the bundler knows that URI.
+    pub fn of<T: Tool>() -> Self {
+        let info = T::INFO;
+        let visibility: &[&str] = match info.visibility {
+            Visibility::Both => &["model", "app"],
+            Visibility::AppOnly => &["app"],
+            Visibility::ModelOnly => &["model"],
+        };
+        Self {
+            name: T::NAME.into(),
+            title: info.title.map(Into::into),
+            description: info.description.into(),
+            input_schema: schema::<T>(SchemaSettings::draft2020_12().for_deserialize()),
+            output_schema: schema::<T::Output>(SchemaSettings::draft2020_12().for_serialize()),
+            annotations: object(json!({
+                "readOnlyHint": info.read_only,
+                "destructiveHint": info.destructive,
+                "idempotentHint": info.idempotent,
+                "openWorldHint": info.open_world,
+            })),
+            meta: object(json!({
+                "ui": { "visibility": visibility },
+                "openai/widgetAccessible": visibility.contains(&"app"),
+                "openai/visibility": if visibility.contains(&"model") { "public" } else { "private" },
+            })),
+        }
+    }
+
+    /// Makes the page at `uri` the one that shows this tool's result.
+    pub fn link_widget(&mut self, uri: &str) {
+        self.meta.entry("ui").or_insert(Value::Null)["resourceUri"] = uri.into();
+        self.meta.insert("ui/resourceUri".into(), uri.into());
+        self.meta.insert("openai/outputTemplate".into(), uri.into());
+    }
+}
+
+fn schema<T: JsonSchema>(mut settings: SchemaSettings) -> JsonObject {
+    // Several hosts' models cannot follow a `$ref`. Only recursive types keep theirs.
+    settings.inline_subschemas = true;
+    settings.meta_schema = None;
+    let settings = settings.with_transform(RecursiveTransform(drop_number_format));
+    let mut schema = object(settings.into_generator().into_root_schema_for::<T>().to_value());
+    // These repeat the tool's own name and description, at the cost of the model's tokens.
+    schema.shift_remove("title");
+    schema.shift_remove("description");
+    schema
+}
+
+/// Formats such as `uint32` are not JSON Schema's, and validators warn about them.
+fn drop_number_format(schema: &mut schemars::Schema) {
+    let format = schema.get("format").and_then(Value::as_str).unwrap_or_default();
+    if ["int", "uint", "float", "double"].iter().any(|number| format.starts_with(number)) {
+        schema.remove("format");
+    }
+}

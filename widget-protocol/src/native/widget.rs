@@ -1,0 +1,155 @@
+//! What a widget declares about itself.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::{JsonObject, ManifestWidget, ToolDefinition, object};
+use crate::{
+    Tool,
+    wire::{DisplayMode, MIME_TYPE, PROTOCOL_VERSION},
+};
+
+/// What a widget declares: its tools, and what it asks of the host.
+///
+/// A widget's binary mounts the view when built for wasm, and exports this when built natively.
+/// That is how the bundler learns it.
+///
+/// ```
+/// # use widget_protocol::{Widget, tool};
+/// # /// Show a die.
+/// # #[tool(output = Self, widget = "dice")]
+/// # struct RenderDiceWidget {}
+/// Widget::new("A die that the user can roll again.").tool::<RenderDiceWidget>().export();
+/// ```
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[must_use]
+pub struct Widget {
+    description: String,
+    /// Each with the name of the widget that shows its result.
+    tools: Vec<(ToolDefinition, Option<String>)>,
+    view_tools: Vec<ToolDefinition>,
+    connect_domains: Vec<String>,
+    resource_domains: Vec<String>,
+    display_modes: Vec<DisplayMode>,
+    border: Option<bool>,
+}
+
+impl Widget {
+    /// A widget with a summary that tells the model what the user sees.
+    pub fn new(description: &str) -> Self {
+        Self {
+            description: description.into(),
+            display_modes: vec![DisplayMode::Inline],
+            ..Self::default()
+        }
+    }
+
+    /// Adds a server tool that opens, feeds or is called by this widget.
+    pub fn tool<T: Tool>(mut self) -> Self {
+        self.tools.push((ToolDefinition::of::<T>(), T::INFO.widget.map(Into::into)));
+        self
+    }
+
+    /// Adds a tool that the view itself serves to the model, through `use_view_tool`.
+    pub fn view_tool<T: Tool>(mut self) -> Self {
+        let mut definition = ToolDefinition::of::<T>();
+        definition.meta.clear();
+        self.view_tools.push(definition);
+        self
+    }
+
+    /// Lets the view fetch from an origin such as `https://api.example.com`.
+    pub fn connect_domain(mut self, origin: &str) -> Self {
+        self.connect_domains.push(origin.into());
+        self
+    }
+
+    /// Lets the view load images, media, fonts and styles from an origin.
+    pub fn resource_domain(mut self, origin: &str) -> Self {
+        self.resource_domains.push(origin.into());
+        self
+    }
+
+    /// Sets the display modes that the view supports. It opens in the first.
+    pub fn display_modes(mut self, modes: &[DisplayMode]) -> Self {
+        self.display_modes = modes.to_vec();
+        self
+    }
+
+    /// Asks the host to draw a border around the widget, or not to.
+    pub fn border(mut self, border: bool) -> Self {
+        self.border = Some(border);
+        self
+    }
+
+    /// Prints the declaration for the bundler.
+    pub fn export(self) {
+        println!("{}", json!(self));
+    }
+
+    /// The widgets that this one's tools name as theirs.
+    #[doc(hidden)]
+    pub fn named_widgets(&self) -> impl Iterator<Item = &str> {
+        self.tools.iter().filter_map(|(_, widget)| widget.as_deref())
+    }
+
+    /// What the page needs to know at run time.
+    #[doc(hidden)]
+    pub fn page_config(&self, name: &str, version: &str) -> Value {
+        let capabilities = object(json!({
+            "availableDisplayModes": self.display_modes,
+            "tools": (!self.view_tools.is_empty()).then(|| json!({ "listChanged": true })),
+        }));
+        json!({
+            "initialize": {
+                "appInfo": { "name": name, "version": version },
+                "appCapabilities": capabilities,
+                "protocolVersion": PROTOCOL_VERSION,
+            },
+            "viewTools": self.view_tools,
+        })
+    }
+
+    /// This widget's manifest entry. `uri_of` gives the URI of any built widget by name.
+    #[doc(hidden)]
+    pub fn manifest_entry(&self, name: &str, uri_of: impl Fn(&str) -> String) -> ManifestWidget {
+        let tools = self.tools.iter().cloned().map(|(mut tool, widget)| {
+            if let Some(widget) = widget {
+                tool.link_widget(&uri_of(&widget));
+            }
+            tool
+        });
+        ManifestWidget {
+            name: name.into(),
+            file: format!("{name}.html"),
+            uri: uri_of(name),
+            mime_type: MIME_TYPE.into(),
+            description: self.description.clone(),
+            meta: self.resource_meta(),
+            tools: tools.collect(),
+        }
+    }
+
+    fn resource_meta(&self) -> JsonObject {
+        let modes = object(json!({
+            "availableDisplayModes": self.display_modes,
+            // Without this, ChatGPT opens any widget that supports fullscreen in fullscreen.
+            "preferredDisplayMode": self.display_modes.first(),
+        }));
+        let mut ui = object(json!({
+            "csp": { "connectDomains": self.connect_domains, "resourceDomains": self.resource_domains },
+            "prefersBorder": self.border,
+        }));
+        ui.extend(modes.clone());
+        object(json!({
+            "ui": ui,
+            "openai/ui": modes,
+            "openai/widgetDescription": self.description,
+            "openai/widgetPrefersBorder": self.border,
+            "openai/widgetCSP": {
+                "connect_domains": self.connect_domains,
+                "resource_domains": self.resource_domains,
+            },
+        }))
+    }
+}
