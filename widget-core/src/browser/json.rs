@@ -1,0 +1,145 @@
+//! JSON that stays on the JavaScript side until an author's type is asked for.
+
+use js_sys::{Array, JSON, Object, Reflect};
+use serde::{Serialize, de::DeserializeOwned};
+use serde_wasm_bindgen::{Deserializer, Serializer};
+use wasm_bindgen::{JsCast, JsValue};
+
+use crate::{Error, Result, bridge::Payload};
+
+/// An untyped JSON value, for what has no type yet. Clones share it.
+#[derive(Clone)]
+pub struct Json(pub(crate) JsValue);
+
+impl Json {
+    pub(crate) const NULL: Self = Self(JsValue::NULL);
+
+    /// Converts a value. An integer past 2^53 is an error, since JSON would round it.
+    pub fn encode<T: Serialize + ?Sized>(value: &T) -> Result<Self> {
+        let encoded = value.serialize(&Serializer::json_compatible());
+        encoded.map(Self).map_err(|error| Error::Unencodable(Self(error.into()).thrown_message()))
+    }
+
+    /// Converts to a type. The error says where the value does not fit.
+    pub fn decode<T: DeserializeOwned>(&self) -> Result<T> {
+        serde_path_to_error::deserialize(Deserializer::from(self.0.clone())).map_err(misfit)
+    }
+
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        JSON::parse(text).ok().map(Self)
+    }
+
+    pub(crate) fn empty() -> Self {
+        Self(Object::new().into())
+    }
+
+    pub(crate) fn array(items: &[Json]) -> Self {
+        Self(items.iter().map(|item| &item.0).collect::<Array>().into())
+    }
+
+    pub(crate) fn set(&self, key: &str, value: &Json) {
+        _ = Reflect::set(&self.0, &key.into(), &value.0);
+    }
+
+    /// A copy of this object with the fields of `patch` laid over it.
+    pub(crate) fn merged(&self, patch: &Json) -> Self {
+        let copy = Object::new();
+        for fields in [self, patch] {
+            Object::assign(&copy, fields.0.unchecked_ref());
+        }
+        Self(copy.into())
+    }
+
+    pub(crate) fn is_object(&self) -> bool {
+        self.0.is_object() && !self.0.is_array()
+    }
+
+    pub(crate) fn is_true(&self, key: &str) -> bool {
+        self.get(key).and_then(|value| value.0.as_bool()) == Some(true)
+    }
+
+    /// The value at a dotted path, such as `styles.css.fonts`.
+    pub(crate) fn at(&self, path: &str) -> Option<Self> {
+        path.split('.').try_fold(self.clone(), |value, key| value.get(key))
+    }
+
+    /// An array's items; none for anything else.
+    pub(crate) fn items(&self) -> Vec<Json> {
+        let array: &Array = self.0.unchecked_ref();
+        let length = if self.0.is_array() { array.length() } else { 0 };
+        (0..length).map(|index| Self(array.get(index))).collect()
+    }
+
+    /// An object's keys; none for anything else.
+    pub(crate) fn keys(&self) -> Vec<String> {
+        if !self.is_object() {
+            return Vec::new();
+        }
+        let keys = Self(Object::keys(self.0.unchecked_ref::<Object>()).into());
+        keys.items().iter().filter_map(Json::as_string).collect()
+    }
+
+    /// Whether both are the same JSON.
+    pub(crate) fn same_as(&self, other: &Json) -> bool {
+        self.0 == other.0 || self.to_text() == other.to_text()
+    }
+
+    /// The message of something that JavaScript threw.
+    pub(crate) fn thrown_message(&self) -> String {
+        self.get_string("message").or_else(|| self.as_string()).unwrap_or_default()
+    }
+}
+
+fn misfit(error: serde_path_to_error::Error<serde_wasm_bindgen::Error>) -> Error {
+    let path = error.path().to_string();
+    let why = Json(error.into_inner().into()).thrown_message();
+    Error::Undecodable(if path == "." { why } else { ["`", &path, "`: ", &why].concat() })
+}
+
+impl From<bool> for Json {
+    fn from(value: bool) -> Self {
+        Self(value.into())
+    }
+}
+
+impl std::fmt::Debug for Json {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.to_text().unwrap_or_default())
+    }
+}
+
+impl Payload for Json {
+    fn string(text: &str) -> Self {
+        Self(text.into())
+    }
+
+    fn number(number: f64) -> Self {
+        Self(number.into())
+    }
+
+    fn object(fields: &[(&str, &Self)]) -> Self {
+        let object = Self::empty();
+        fields.iter().for_each(|(key, value)| object.set(key, value));
+        object
+    }
+
+    fn get(&self, key: &str) -> Option<Self> {
+        if !self.0.is_object() {
+            return None;
+        }
+        let value = Reflect::get(&self.0, &key.into()).ok()?;
+        (!value.is_null_or_undefined()).then_some(Self(value))
+    }
+
+    fn as_string(&self) -> Option<String> {
+        self.0.as_string()
+    }
+
+    fn as_number(&self) -> Option<f64> {
+        self.0.as_f64()
+    }
+
+    fn to_text(&self) -> Option<String> {
+        JSON::stringify(&self.0).ok()?.as_string()
+    }
+}

@@ -1,0 +1,161 @@
+//! The input and result of the tool call that opened the widget.
+
+use std::{cell::Cell, rc::Rc};
+
+use gloo_timers::callback::Timeout;
+use leptos::prelude::*;
+use wasm_bindgen_futures::spawn_local;
+use widget_protocol::Tool;
+
+use super::{follow, notices::NoticeSlot, use_host};
+use crate::{
+    CallOptions, Error, Json, Notice,
+    host::no_data,
+    session::{Outcome, Session, Topic},
+};
+
+/// After this long, a missing result is more likely lost than slow.
+const LONG_WAIT_MS: u32 = 15_000;
+
+/// Where the tool call that opened the widget stands.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ToolState<T> {
+    /// Nothing has come yet.
+    Pending,
+    /// It is here.
+    Ready(T),
+    /// The tool failed, or what came does not fit `T`.
+    Failed(Error),
+    /// The user or the host cancelled the call, perhaps with a reason.
+    Cancelled(Option<String>),
+}
+
+impl<T> ToolState<T> {
+    /// The value, if it is here.
+    pub fn ready(&self) -> Option<&T> {
+        if let Self::Ready(value) = self { Some(value) } else { None }
+    }
+
+    /// The error, if it failed.
+    pub fn error(&self) -> Option<&Error> {
+        if let Self::Failed(error) = self { Some(error) } else { None }
+    }
+
+    /// Whether nothing has come yet.
+    pub fn is_pending(&self) -> bool {
+        matches!(self, Self::Pending)
+    }
+}
+
+impl ToolState<Json> {
+    pub(super) fn decode<T: widget_protocol::Data>(self) -> ToolState<T> {
+        match self {
+            Self::Pending => ToolState::Pending,
+            Self::Ready(json) => json.decode().map_or_else(ToolState::Failed, ToolState::Ready),
+            Self::Failed(error) => ToolState::Failed(error),
+            Self::Cancelled(reason) => ToolState::Cancelled(reason),
+        }
+    }
+}
+
+/// The result of the call of `T` that opened this widget.
+///
+/// ```no_run
+/// # use {leptos::prelude::*, widget_core::{doc::*, *}};
+/// let shown = use_tool_result::<RollDice>();
+/// view! { <p>{move || shown.read().ready().map(|roll| roll.value)}</p> };
+/// ```
+///
+/// The runtime shows a failure, a cancellation or a result that does not fit, so a view need only
+/// draw what is ready. Where a host passes on no data, a read-only tool is called again for it.
+pub fn use_tool_result<T: Tool>() -> ReadSignal<ToolState<T::Output>> {
+    let state = RwSignal::new(ToolState::Pending);
+    follow_result::<T>(move |result| _ = state.try_set(result));
+    state.read_only()
+}
+
+/// The arguments of the call of `T` that opened this widget.
+///
+/// ```no_run
+/// # use {leptos::prelude::*, widget_core::{doc::*, *}};
+/// let input = use_tool_input::<RollDice>();
+/// view! { <p>{move || input.read().ready().map(|it| format!("Rolling a d{}", it.sides))}</p> };
+/// ```
+///
+/// Some hosts send no input, and it stays pending: do not make showing the result depend on it.
+pub fn use_tool_input<T: Tool>() -> ReadSignal<ToolState<T>> {
+    let state = RwSignal::new(ToolState::Pending);
+    let notice = NoticeSlot::new();
+    let update = Rc::new(move |session: &Session| {
+        let run = session.tool.borrow();
+        let has_result = matches!(run.outcome, Outcome::Data(_));
+        let input = match (run.input.clone(), run.outcome.clone()) {
+            (Some(input), _) => ToolState::Ready(input),
+            (None, Outcome::Failed(error)) => ToolState::Failed(error),
+            (None, Outcome::Cancelled(reason)) => ToolState::Cancelled(reason),
+            (None, _) => ToolState::Pending,
+        };
+        drop(run);
+        let input = input.decode::<T>();
+        // Input that does not fit is no reason for alarm once there is a result to show.
+        notice.set_error(input.error().filter(|_| !has_result));
+        state.set(input);
+    });
+    follow(Topic::Input, update.clone());
+    follow(Topic::Outcome, update);
+    state.read_only()
+}
+
+/// Gives `set` each state of the opening call's result, and tells the user of any that is wrong.
+pub(super) fn follow_result<T: Tool>(set: impl Fn(ToolState<T::Output>) + 'static) {
+    let notice = NoticeSlot::new();
+    let decode = move |result: ToolState<Json>| {
+        let result = result.decode::<T::Output>();
+        notice.set_error(result.error());
+        set(result);
+    };
+    follow_untyped(T::INFO.read_only.then_some(T::NAME), notice, Rc::new(decode));
+}
+
+fn follow_untyped(
+    read_only_tool: Option<&'static str>,
+    notice: NoticeSlot,
+    set: Rc<dyn Fn(ToolState<Json>)>,
+) {
+    let host = use_host();
+    let long_wait = Cell::new(None);
+    follow(
+        Topic::Outcome,
+        Rc::new(move |session| {
+            long_wait.take();
+            let outcome = session.tool.borrow().outcome.clone();
+            let input = session.tool.borrow().input.clone();
+            match (outcome, read_only_tool.zip(input)) {
+                (Outcome::Pending, _) => {
+                    let hint =
+                        Notice::hint("Still waiting for the result. If none comes, ask again.");
+                    long_wait.set(Some(Timeout::new(LONG_WAIT_MS, move || notice.set(Some(hint)))));
+                }
+                (Outcome::Data(data), _) => set(ToolState::Ready(data)),
+                (Outcome::Failed(error), _) => set(ToolState::Failed(error)),
+                (Outcome::Cancelled(reason), _) => set(ToolState::Cancelled(reason)),
+                (Outcome::NoData, None) => set(ToolState::Failed(no_data())),
+                (Outcome::NoData, Some((name, input))) => {
+                    let set = Rc::downgrade(&set);
+                    spawn_local(async move {
+                        let again =
+                            host.call_untyped(name, Ok(input), CallOptions::default()).await;
+                        // The data may have come by the other route in the meantime.
+                        let is_wanted =
+                            matches!(host.session().tool.borrow().outcome, Outcome::NoData);
+                        if let (true, Some(set)) = (is_wanted, set.upgrade()) {
+                            set(again.map_or_else(ToolState::Failed, |(data, _)| {
+                                ToolState::Ready(data)
+                            }));
+                        }
+                    });
+                }
+            }
+        }),
+    );
+}

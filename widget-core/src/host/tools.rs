@@ -1,0 +1,112 @@
+//! Calling the server's tools.
+
+use std::{rc::Rc, time::Duration};
+
+use widget_protocol::Tool;
+
+use super::Host;
+use crate::{
+    Error, Json, Result,
+    bridge::Payload,
+    session::{DEFAULT_TIMEOUT, result_data, result_text},
+};
+
+/// How far a tool has come.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Grows with each report.
+    pub progress: f64,
+    /// What `progress` will reach, if known.
+    pub total: Option<f64>,
+    /// What the tool is doing.
+    pub message: Option<String>,
+}
+
+/// Options of [`Host::call_tool_with_options`].
+#[derive(Clone, Default)]
+#[must_use]
+pub struct CallOptions {
+    timeout: Option<Duration>,
+    on_progress: Option<Rc<dyn Fn(Json)>>,
+}
+
+impl CallOptions {
+    /// How long to wait for the result or the next progress report. The default is 60 seconds.
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.timeout = Some(timeout);
+        self
+    }
+
+    /// Hears the tool's progress, where the host passes it on.
+    pub fn on_progress(mut self, listener: impl Fn(Progress) + 'static) -> Self {
+        self.on_progress = Some(Rc::new(move |params| {
+            listener(Progress {
+                progress: params.get_number("progress").unwrap_or_default(),
+                total: params.get_number("total"),
+                message: params.get_string("message"),
+            });
+        }));
+        self
+    }
+}
+
+/// A tool's whole result.
+pub struct ToolReply<T: Tool> {
+    /// Its data.
+    pub output: T::Output,
+    result: Json,
+}
+
+impl<T: Tool> ToolReply<T> {
+    /// Its data for the widget alone, unless the host dropped that.
+    pub fn hidden(&self) -> Option<T::Hidden> {
+        self.result.get("_meta").or_else(|| self.result.get("meta"))?.decode().ok()
+    }
+
+    /// Its text.
+    pub fn text(&self) -> String {
+        result_text(&self.result)
+    }
+}
+
+impl Host {
+    /// Calls a tool of the widget's server. [`use_tool`](crate::use_tool) does so with signals.
+    ///
+    /// ```no_run
+    /// # use widget_core::{doc::*, *};
+    /// # async fn example(host: Host) -> Result<()> {
+    /// let roll = host.call_tool(&RollDice { sides: 6 }).await?;
+    /// # Ok(()) }
+    /// ```
+    pub async fn call_tool<T: Tool>(self, input: &T) -> Result<T::Output> {
+        Ok(self.call_tool_with_options(input, CallOptions::default()).await?.output)
+    }
+
+    /// Calls a tool with a time-out or progress reports, and gives its whole result.
+    pub async fn call_tool_with_options<T: Tool>(
+        self,
+        input: &T,
+        options: CallOptions,
+    ) -> Result<ToolReply<T>> {
+        let (data, result) = self.call_untyped(T::NAME, Json::encode(input), options).await?;
+        Ok(ToolReply { output: data.decode()?, result })
+    }
+
+    /// Gives the result's data, and the result. Shared by all tools, to keep pages small.
+    pub(crate) async fn call_untyped(
+        self,
+        name: &str,
+        arguments: Result<Json>,
+        options: CallOptions,
+    ) -> Result<(Json, Json)> {
+        let timeout = options.timeout.map_or(DEFAULT_TIMEOUT, |it| it.as_secs_f64() * 1000.0);
+        let result =
+            self.session().call_tool(name, arguments?, timeout, options.on_progress).await?;
+        Ok((result_data(&result)?.ok_or_else(no_data)?, result))
+    }
+}
+
+pub(crate) fn no_data() -> Error {
+    Error::Undecodable("the tool's result came without its data".into())
+}

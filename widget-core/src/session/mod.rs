@@ -1,0 +1,235 @@
+//! One view's life with its host: drives the bridge, and keeps what the host has said.
+//!
+//! Both routes to the host, the bridge and `window.openai`, end in the same state here. Changes are
+//! published by [`Topic`]. No borrow is held while a listener runs.
+
+mod calls;
+mod globals;
+mod notices;
+mod teardown;
+mod tool;
+mod topics;
+
+use std::{
+    any::Any,
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
+
+pub(crate) use calls::{Alias, DEFAULT_TIMEOUT, Request};
+use gloo_timers::callback::Timeout;
+pub(crate) use tool::{Outcome, result_data, result_text};
+pub(crate) use topics::{Subscription, Topic};
+use widget_protocol::wire::{PROTOCOL_VERSION, code, method};
+
+use crate::{
+    bridge::{Bridge, Event, Payload},
+    browser::{
+        Json, autosize::Autosize, notice::Notice, now, openai, page::Page, theme::HostStyles,
+        transport,
+    },
+};
+
+/// How far the handshake has come.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Link {
+    Connecting,
+    Connected,
+    /// The host has not answered, or has refused. It may yet connect.
+    NoBridge,
+    Closed,
+}
+
+pub(crate) struct Session {
+    bridge: RefCell<Bridge<Json>>,
+    timer: Cell<Option<Timeout>>,
+    /// The window's listeners, dropped at teardown.
+    listeners: Cell<Option<Box<dyn Any>>>,
+    autosize: RefCell<Option<Autosize>>,
+    styles: RefCell<HostStyles>,
+    topics: topics::Topics,
+    calls: calls::Calls,
+    globals: RefCell<Json>,
+    flushes: teardown::Flushes,
+    pub notices: notices::Notices,
+    pub link: Cell<Link>,
+    /// The result of `ui/initialize`.
+    pub handshake: RefCell<Json>,
+    pub context: RefCell<Json>,
+    pub tool: RefCell<tool::ToolRun>,
+}
+
+impl Session {
+    pub fn start() -> Rc<Self> {
+        let page = Page::get();
+        // The loader asks while the engine starts, which saves a round trip.
+        let asked = page.as_ref().and_then(|page| page.config("initialize"));
+        let params = asked.clone().unwrap_or_else(undeclared_initialize);
+        let session = Rc::new(Self {
+            bridge: Bridge::new(params, asked.is_some(), now()).into(),
+            timer: None.into(),
+            listeners: None.into(),
+            autosize: None.into(),
+            styles: RefCell::default(),
+            topics: Default::default(),
+            calls: Default::default(),
+            globals: Json::empty().into(),
+            flushes: Default::default(),
+            notices: Default::default(),
+            link: Link::Connecting.into(),
+            handshake: Json::NULL.into(),
+            context: Json::empty().into(),
+            tool: RefCell::default(),
+        });
+
+        let (hears_messages, hears_globals) = (session.clone(), session.clone());
+        session.listeners.set(Some(Box::new([
+            transport::listen(move |message| hears_messages.receive(&message)),
+            openai::listen(move |globals| hears_globals.apply_globals(&globals)),
+        ])));
+        session.read_globals();
+        for message in page.map(|page| page.take_backlog()).unwrap_or_default() {
+            session.bridge.borrow_mut().handle_message(&message, now());
+        }
+        session.pump();
+        session
+    }
+
+    pub fn notify(self: &Rc<Self>, method: &str, params: &Json) {
+        self.bridge.borrow_mut().notify(method, params);
+        self.transmit();
+    }
+
+    pub fn respond(self: &Rc<Self>, id: &Json, answer: Result<Json, (i32, &str)>) {
+        self.bridge.borrow_mut().respond(id, answer);
+        self.transmit();
+    }
+
+    /// One of `hostCapabilities`, by dotted path.
+    pub fn capability(&self, path: &str) -> Option<Json> {
+        self.handshake.borrow().get("hostCapabilities")?.at(path)
+    }
+
+    fn receive(self: &Rc<Self>, message: &Json) {
+        self.bridge.borrow_mut().handle_message(message, now());
+        self.pump();
+    }
+
+    fn transmit(&self) {
+        while let Some(message) = { self.bridge.borrow_mut().poll_transmit() } {
+            transport::post(&message);
+        }
+    }
+
+    /// Does all that the bridge asks for.
+    fn pump(self: &Rc<Self>) {
+        self.transmit();
+        while let Some(event) = { self.bridge.borrow_mut().poll_event() } {
+            self.handle(event);
+        }
+        let wake = self.bridge.borrow().poll_timeout().map(|deadline| {
+            let session = self.clone();
+            // Browsers run a timer at once if its delay does not fit in 31 bits.
+            let delay = (deadline - now()).ceil().min(i32::MAX.into());
+            Timeout::new(delay as u32, move || {
+                session.bridge.borrow_mut().handle_timeout(now());
+                session.pump();
+            })
+        });
+        self.timer.set(wake);
+    }
+
+    fn handle(self: &Rc<Self>, event: Event<Json>) {
+        match event {
+            Event::Connected(result) => {
+                self.read_globals();
+                self.handshake.replace(result.clone());
+                self.patch_context(&result.get("hostContext").unwrap_or(Json::NULL));
+                self.set_notice(notices::CONNECTION, None);
+                self.set_link(Link::Connected);
+            }
+            Event::Silent => self.set_link(Link::NoBridge),
+            Event::ConnectFailed(error) => {
+                self.set_link(Link::NoBridge);
+                if openai::object().is_none() {
+                    let text = format_args!("This widget could not connect. {error}");
+                    self.set_notice(notices::CONNECTION, Some(Notice::error(&text)));
+                }
+            }
+            Event::Incoming { id: Some(id), method, params } => self.serve(id, &method, params),
+            Event::Incoming { id: None, method, params } => self.hear(&method, &params),
+            Event::Dropped(error) => self.drop_message(error),
+            Event::Progress(call, params) => self.calls.progress(call, params),
+            Event::Settled(call, result) => self.calls.settle(call, result),
+        }
+    }
+
+    fn serve(self: &Rc<Self>, id: Json, method: &str, params: Json) {
+        if method == method::RESOURCE_TEARDOWN {
+            self.tear_down(id);
+        } else if !self.publish(Topic::Request(method), &Json::array(&[id.clone(), params])) {
+            self.respond(&id, Err((code::METHOD_NOT_FOUND, "Method not found")));
+        }
+    }
+
+    fn hear(self: &Rc<Self>, method: &str, params: &Json) {
+        match method {
+            method::TOOL_INPUT => self.take_input(params.get("arguments")),
+            method::TOOL_INPUT_PARTIAL => self.take_partial_input(params.get("arguments")),
+            method::TOOL_RESULT => self.take_result(params),
+            method::TOOL_CANCELLED => self.take_cancellation(params.get_string("reason")),
+            method::HOST_CONTEXT_CHANGED => self.patch_context(params),
+            _ => {}
+        }
+        self.publish(Topic::Notification(method), params);
+    }
+
+    /// Merges shallowly, as the official SDK does.
+    pub fn patch_context(&self, patch: &Json) {
+        if patch.is_object() {
+            self.context.replace_with(|context| context.merged(patch));
+            self.styles.borrow_mut().apply(patch);
+            self.changed(Topic::Context);
+        }
+    }
+
+    fn set_link(self: &Rc<Self>, link: Link) {
+        self.link.set(link);
+        if link == Link::NoBridge {
+            self.read_globals();
+        }
+        // A fresh start reports the size again, now by the right route.
+        let session = self.clone();
+        let report = Rc::new(move |width, height| session.report_size(width, height));
+        self.autosize.replace((link != Link::Closed).then(|| Autosize::start(report)));
+        self.measure_soon();
+        self.changed(Topic::Link);
+        self.changed(Topic::Context);
+    }
+
+    fn measure_soon(&self) {
+        if let Some(autosize) = self.autosize.borrow_mut().as_mut() {
+            autosize.measure_soon();
+        }
+    }
+
+    fn report_size(self: &Rc<Self>, width: f64, height: f64) {
+        let (width, height) = (Json::number(width), Json::number(height));
+        if self.link.get() == Link::Connected {
+            self.notify(
+                method::SIZE_CHANGED,
+                &Json::object(&[("width", &width), ("height", &height)]),
+            );
+        } else {
+            drop(openai::call("notifyIntrinsicHeight", &[height]));
+        }
+    }
+}
+
+/// The handshake of a view outside a bundled page, where its declaration is not known.
+fn undeclared_initialize() -> Json {
+    let fixed = r#"{"appInfo":{"name":"widget","version":"0"},"appCapabilities":{"tools":{}}}"#;
+    let params = Json::parse(fixed).unwrap_or(Json::NULL);
+    params.set("protocolVersion", &Json::string(PROTOCOL_VERSION));
+    params
+}

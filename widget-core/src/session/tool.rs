@@ -1,0 +1,170 @@
+//! The tool call that opened this view: its input, and how it ended.
+//!
+//! Hosts repeat themselves, speak by two routes, and echo the view's own calls in notifications
+//! that name no call. Each piece of news is applied once, and echoes never.
+
+use super::{Session, Topic, notices};
+use crate::{
+    Error,
+    bridge::Payload,
+    browser::{Json, notice::Notice},
+};
+
+/// An echo follows its call closely, so a few are enough.
+const REMEMBERED_REPLIES: usize = 4;
+
+#[derive(Clone, Default)]
+pub(crate) enum Outcome {
+    #[default]
+    Pending,
+    Data(Json),
+    /// It succeeded, but the host passed on no data.
+    NoData,
+    Failed(Error),
+    Cancelled(Option<String>),
+}
+
+#[derive(Default)]
+pub(crate) struct ToolRun {
+    pub input: Option<Json>,
+    pub partial_input: Option<Json>,
+    pub outcome: Outcome,
+    /// The result's `_meta`.
+    pub hidden: Option<Json>,
+    own_calls_in_flight: u32,
+    own_replies: Vec<Json>,
+}
+
+impl ToolRun {
+    pub(super) fn own_call_started(&mut self) {
+        self.own_calls_in_flight += 1;
+    }
+
+    pub(super) fn own_call_ended(&mut self, result: Option<&Json>) {
+        self.own_calls_in_flight -= 1;
+        if self.own_replies.len() == REMEMBERED_REPLIES {
+            self.own_replies.remove(0);
+        }
+        self.own_replies.push(result.cloned().unwrap_or(Json::NULL));
+    }
+
+    fn is_echo(&self, result: &Json) -> bool {
+        let gist =
+            |result: &Json| result.get("structuredContent").or_else(|| result.get("content"));
+        let said = gist(result).unwrap_or_else(Json::empty);
+        let was_ours = self.own_replies.iter().filter_map(gist).any(|reply| reply.same_as(&said));
+        // Until the opening call has its data, even an equal result may be that.
+        matches!(self.outcome, Outcome::Data(_)) && (self.own_calls_in_flight > 0 || was_ours)
+    }
+}
+
+/// The text blocks of a tool result.
+fn texts(result: &Json) -> Vec<String> {
+    let blocks = result.get("content").unwrap_or(Json::NULL).items();
+    blocks.iter().filter_map(|block| block.get_string("text")).collect()
+}
+
+pub(crate) fn result_text(result: &Json) -> String {
+    texts(result).join("\n")
+}
+
+/// A tool result's data, which some hosts pass on only as JSON in a text block.
+pub(crate) fn result_data(result: &Json) -> crate::Result<Option<Json>> {
+    if result.is_true("isError") {
+        return Err(Error::ToolFailed(result_text(result)));
+    }
+    if let Some(data) = result.get("structuredContent") {
+        return Ok(Some(data));
+    }
+    let data =
+        texts(result).iter().rev().find_map(|text| Json::parse(text).filter(Json::is_object));
+    data.map(|data| data.check_limits().map(|()| data)).transpose()
+}
+
+/// Some hosts send the arguments as JSON text.
+fn arguments(arguments: Option<Json>) -> Json {
+    let arguments = arguments.unwrap_or_else(Json::empty);
+    let parsed = arguments.as_string().and_then(|text| Json::parse(&text));
+    parsed.filter(|parsed| parsed.check_limits().is_ok()).unwrap_or(arguments)
+}
+
+impl Session {
+    pub(super) fn take_input(&self, input: Option<Json>) {
+        let input = arguments(input);
+        {
+            let mut run = self.tool.borrow_mut();
+            let has_called = run.own_calls_in_flight > 0 || !run.own_replies.is_empty();
+            if run.input.as_ref().is_some_and(|known| has_called || known.same_as(&input)) {
+                return;
+            }
+            run.input = Some(input);
+        }
+        self.changed(Topic::Input);
+        self.changed(Topic::PartialInput);
+    }
+
+    pub(super) fn take_partial_input(&self, input: Option<Json>) {
+        if self.tool.borrow().input.is_none() {
+            self.tool.borrow_mut().partial_input = Some(arguments(input));
+            self.changed(Topic::PartialInput);
+        }
+    }
+
+    pub(super) fn take_result(&self, result: &Json) {
+        if self.tool.borrow().is_echo(result) {
+            return;
+        }
+        self.take_hidden(result.get("_meta"));
+        self.take_outcome(match result_data(result) {
+            Ok(Some(data)) => Outcome::Data(data),
+            Ok(None) => Outcome::NoData,
+            Err(error) => Outcome::Failed(error),
+        });
+    }
+
+    /// Merged, since the two routes may each carry a part.
+    pub(super) fn take_hidden(&self, meta: Option<Json>) {
+        let Some(meta) = meta.filter(Json::is_object) else { return };
+        let known = self.tool.borrow().hidden.clone().unwrap_or_else(Json::empty);
+        let merged = known.merged(&meta);
+        if !merged.same_as(&known) {
+            self.tool.borrow_mut().hidden = Some(merged);
+            self.changed(Topic::Hidden);
+        }
+    }
+
+    pub(super) fn take_cancellation(&self, reason: Option<String>) {
+        self.take_outcome(Outcome::Cancelled(reason));
+    }
+
+    /// A message too large to take may well have been the result.
+    pub(super) fn drop_message(&self, error: Error) {
+        self.set_notice(notices::TOOL, Some(Notice::error(&error)));
+        if matches!(self.tool.borrow().outcome, Outcome::Pending) {
+            self.take_outcome(Outcome::Failed(error));
+        }
+    }
+
+    fn take_outcome(&self, outcome: Outcome) {
+        let is_news = match (&self.tool.borrow().outcome, &outcome) {
+            (Outcome::Pending, _) => true,
+            (Outcome::Data(old), Outcome::Data(new)) => !old.same_as(new),
+            (Outcome::Data(_) | Outcome::NoData, Outcome::NoData) => false,
+            (_, Outcome::Cancelled(_)) => false,
+            _ => true,
+        };
+        if !is_news {
+            return;
+        }
+        let notice = match &outcome {
+            Outcome::Failed(error) => Some(Notice::error(error)),
+            Outcome::Cancelled(None) => Some(Notice::hint("Cancelled.")),
+            Outcome::Cancelled(Some(why)) => Some(Notice::hint(&["Cancelled: ", why].concat())),
+            _ => None,
+        };
+        self.tool.borrow_mut().outcome = outcome;
+        self.set_notice(notices::TOOL, notice);
+        self.changed(Topic::Outcome);
+        self.measure_soon();
+    }
+}
