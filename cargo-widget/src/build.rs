@@ -1,0 +1,89 @@
+//! `cargo widget build`.
+
+use std::{
+    path::PathBuf,
+    process::{Command, Stdio},
+};
+
+use anyhow::{Context, Result, bail, ensure};
+use sha2::{Digest, Sha256};
+use widget_protocol::{FORMAT_VERSION, Manifest, Widget};
+
+use crate::{
+    bundle::{Bundler, Engines},
+    dist,
+    process::{cargo_build, output, status},
+    workspace::{WidgetBin, Workspace},
+};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Build this package's widgets, and not those of the workspace's default members
+    #[arg(long, short, value_name = "NAME")]
+    package: Vec<String>,
+    /// Where to write [default: dist, in the workspace's root]
+    #[arg(long, value_name = "FOLDER")]
+    out: Option<PathBuf>,
+    /// Leave out the JavaScript engine. Hosts that forbid WebAssembly then show only text
+    #[arg(long)]
+    wasm_only: bool,
+}
+
+struct Built {
+    name: String,
+    declaration: Widget,
+    html: String,
+}
+
+/// Returns the folder that it wrote. Nothing is written until every page is built.
+pub fn run(workspace: &Workspace, options: &Options) -> Result<PathBuf> {
+    let widgets = workspace.widgets(&options.package)?;
+    let bundler = Bundler::new(workspace)?;
+    let engines = if options.wasm_only { Engines::WasmOnly } else { Engines::Both };
+
+    let mut built = Vec::new();
+    for bin in &widgets {
+        let declaration = declaration(workspace, bin, &widgets)
+            .with_context(|| format!("reading the declaration in {}", bin.source.display()))?;
+        let html = bundler.page(bin, &declaration.page_config(&bin.name, &bin.version), engines)?;
+        built.push(Built { name: bin.name.clone(), declaration, html });
+    }
+
+    let uri_of = |name: &str| {
+        let html = built.iter().find(|it| it.name == name).map(|it| it.html.as_str());
+        let hash = format!("{:x}", Sha256::digest(html.unwrap_or_default()));
+        format!("ui://{name}/{}.html", &hash[..16])
+    };
+    let entries = built.iter().map(|it| it.declaration.manifest_entry(&it.name, uri_of));
+    let manifest = Manifest { format_version: FORMAT_VERSION, widgets: entries.collect() };
+
+    let out = options.out.clone().unwrap_or_else(|| workspace.root().join("dist"));
+    let pages: Vec<&str> = built.iter().map(|it| it.html.as_str()).collect();
+    dist::write(&out, &manifest, &pages).with_context(|| format!("writing {}", out.display()))?;
+    for (entry, html) in manifest.widgets.iter().zip(pages) {
+        let path = out.join(&entry.file);
+        let path = path.strip_prefix(workspace.root()).unwrap_or(&path);
+        status("Wrote", format!("{}, {} bytes, as {}", path.display(), html.len(), entry.uri));
+    }
+    Ok(std::path::absolute(out)?)
+}
+
+/// Runs the widget's binary natively, where it prints its declaration.
+fn declaration(workspace: &Workspace, bin: &WidgetBin, all: &[WidgetBin]) -> Result<Widget> {
+    status("Declaring", &bin.name);
+    let program = cargo_build(workspace.native_build(&bin.package).args(["--bin", &bin.name]))?;
+    let printed = output(Command::new(program).stdin(Stdio::null()))?;
+    let Ok(declaration) = serde_json::from_str::<Widget>(&printed) else {
+        bail!(
+            "natively, `main` must call `widget_protocol::Widget::new(...).export()`, and no more"
+        );
+    };
+    for name in declaration.named_widgets() {
+        ensure!(
+            all.iter().any(|bin| bin.name == name),
+            "a tool has `widget = \"{name}\"`, and no such widget is being built. \
+             Correct the name, or add it to `bins` under [package.metadata.widget]"
+        );
+    }
+    Ok(declaration)
+}

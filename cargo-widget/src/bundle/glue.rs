@@ -1,0 +1,79 @@
+//! Takes from wasm-bindgen's JavaScript the part that a module's imports reach.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, ensure};
+use oxc::{
+    allocator::Allocator,
+    parser::Parser,
+    span::{GetSpan, SourceType},
+};
+
+const ATTACH: &str = "__wbg_set_wasm";
+
+/// A top-level declaration, with the plain statements that follow it and set it up.
+struct Item {
+    name: String,
+    source: String,
+}
+
+pub struct Glue(Vec<Item>);
+
+impl Glue {
+    pub fn parse(source: &str) -> Result<Self> {
+        let allocator = Allocator::default();
+        let parsed = Parser::new(&allocator, source, SourceType::mjs()).parse();
+        ensure!(parsed.diagnostics.is_empty(), "wasm-bindgen's JavaScript does not parse");
+        let mut items: Vec<Item> = Vec::new();
+        for statement in &parsed.program.body {
+            let source = statement.span().source_text(source);
+            let source = source.strip_prefix("export ").unwrap_or(source);
+            let mut words = words(source);
+            match (words.next(), words.next(), items.last_mut()) {
+                (Some("import"), ..) => anyhow::bail!("a page loads no modules, but has: {source}"),
+                (Some("function" | "class" | "const" | "let"), Some(name), _) => {
+                    items.push(Item { name: name.into(), source: source.into() });
+                }
+                (.., Some(item)) => item.source += &format!("\n{source}"),
+                (.., None) => anyhow::bail!("wasm-bindgen's JavaScript starts with: {source}"),
+            }
+        }
+        Ok(Self(items))
+    }
+
+    /// Every word in the code that `roots` need. Words stand in for scopes, and err toward keeping.
+    pub fn words_reached_from<'a>(&'a self, roots: &'a [String]) -> HashSet<&'a str> {
+        let mut reached = HashSet::new();
+        let mut next: Vec<&str> = roots.iter().map(String::as_str).chain([ATTACH]).collect();
+        while let Some(word) = next.pop() {
+            if reached.insert(word)
+                && let Some(item) = self.0.iter().find(|item| item.name == word)
+            {
+                next.extend(words(&item.source));
+            }
+        }
+        reached
+    }
+
+    /// An expression of the loader's `Glue` type.
+    pub fn for_imports(&self, imports: &[String]) -> Result<String> {
+        for import in imports {
+            ensure!(
+                self.0.iter().any(|item| item.name == *import),
+                "the module imports `{import}`, which a browser does not have. \
+                 Look for a dependency that needs C code or WASI"
+            );
+        }
+        let reached = self.words_reached_from(imports);
+        let kept = self.0.iter().filter(|item| reached.contains(item.name.as_str()));
+        let body: Vec<&str> = kept.map(|item| item.source.as_str()).collect();
+        let (body, imports) = (body.join("\n"), imports.join(","));
+        Ok(format!(
+            "(() => {{\n{body}\nreturn {{ imports: [{imports}], attach: {ATTACH} }};\n}})()"
+        ))
+    }
+}
+
+fn words(source: &str) -> impl Iterator<Item = &str> {
+    source.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$').filter(|it| !it.is_empty())
+}

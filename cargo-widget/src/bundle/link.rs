@@ -1,0 +1,110 @@
+//! Compiled wasm to a small module, its glue and its initial memory.
+
+use anyhow::{Context, Result, bail, ensure};
+use walrus::{ConstExpr, DataKind, Module, ModuleConfig, ir::Value};
+use wasm_bindgen_cli_support::Bindgen;
+
+use super::{Bundler, glue::Glue};
+
+/// The module that the loader supplies the glue's functions as, each under its index.
+pub const GLUE_MODULE: &str = "g";
+
+const START: &str = "__wbindgen_start";
+
+pub struct Linked {
+    /// Without its data, which both engines take from `memory`.
+    pub wasm: Vec<u8>,
+    pub glue: String,
+    pub memory: Vec<u8>,
+    pub memory_offset: usize,
+}
+
+impl Bundler<'_> {
+    pub(super) fn link(&self, compiled: &[u8]) -> Result<Linked> {
+        let mut bound = Bindgen::new()
+            .input_bytes("widget", without_reference_types(compiled))
+            .bundler(true)?
+            .remove_name_section(true)
+            .remove_producers_section(true)
+            .generate_output()?;
+        ensure!(
+            bound.snippets().values().all(Vec::is_empty) && bound.local_modules().is_empty(),
+            "a crate has `#[wasm_bindgen(module = ...)]` or `inline_js`, and a page loads no modules"
+        );
+        // For this target, `js` is only an entry point, and `start` is the glue.
+        let glue = Glue::parse(bound.start().context("wasm-bindgen wrote no glue")?)?;
+
+        // Nothing calls a widget from outside, so what only exports reach is dead.
+        let module = bound.wasm_mut();
+        let imports = import_names(module);
+        let used = glue.words_reached_from(&imports);
+        let is_used = |name: &str| used.contains(name) || [START, "memory"].contains(&name);
+        let unused = module.exports.iter().filter(|export| !is_used(&export.name));
+        for export in unused.map(|export| export.id()).collect::<Vec<_>>() {
+            module.exports.delete(export);
+        }
+        let options = ["-Oz", "--converge", "--strip-debug", "--strip-target-features"];
+        let mut module = parse(&self.binaryen("wasm-opt", &options, &module.emit_wasm())?)?;
+
+        let glue = glue.for_imports(&import_names(&module))?;
+        for (index, import) in module.imports.iter_mut().enumerate() {
+            (import.module, import.name) = (GLUE_MODULE.into(), index.to_string());
+        }
+        let (memory_offset, memory) = take_memory(&mut module)?;
+        self.refuse_local_paths(&memory)?;
+        // Binaryen orders functions so that they compress better than walrus does.
+        let options = ["--reorder-functions", "--strip-debug"];
+        let wasm = self.binaryen("wasm-opt", &options, &module.emit_wasm())?;
+        Ok(Linked { wasm, glue, memory, memory_offset })
+    }
+}
+
+/// Parses a module, to be written back without custom sections.
+pub fn parse(wasm: &[u8]) -> Result<Module> {
+    let mut config = ModuleConfig::new();
+    let mut module =
+        config.generate_name_section(false).generate_producers_section(false).parse(wasm)?;
+    module.customs = Default::default();
+    Ok(module)
+}
+
+/// The prebuilt std marks these features as used although it does not use them, and wasm-bindgen
+/// would take that as leave to.
+fn without_reference_types(wasm: &[u8]) -> Vec<u8> {
+    let find_last =
+        |bytes: &[u8], what: &[u8]| bytes.windows(what.len()).rposition(|it| it == what);
+    let mut wasm = wasm.to_vec();
+    if let Some(section) = find_last(&wasm, b"\x0ftarget_features") {
+        for feature in [&b"+\x0freference-types"[..], b"+\x0amultivalue"] {
+            if let Some(mark) = find_last(&wasm[section..], feature) {
+                wasm[section + mark] = b'-';
+            }
+        }
+    }
+    wasm
+}
+
+fn import_names(module: &Module) -> Vec<String> {
+    module.imports.iter().map(|import| import.name.clone()).collect()
+}
+
+/// Removes the data segments, and gives them as one image with its address.
+fn take_memory(module: &mut Module) -> Result<(usize, Vec<u8>)> {
+    let mut segments = Vec::new();
+    for data in module.data.iter() {
+        let DataKind::Active { offset: ConstExpr::Value(Value::I32(at)), .. } = data.kind else {
+            bail!("the module has passive data, as threads need. Build it without `+atomics`");
+        };
+        segments.push((data.id(), usize::try_from(at)?, data.value.clone()));
+    }
+    let start = segments.iter().map(|(_, at, _)| *at).min().context("the module has no data")?;
+    let mut image = Vec::new();
+    for (id, at, bytes) in segments {
+        let range = at - start..at - start + bytes.len();
+        image.resize(image.len().max(range.end), 0);
+        image[range].copy_from_slice(&bytes);
+        module.data.delete(id);
+    }
+    module.memories.iter_mut().for_each(|memory| memory.data_segments = Default::default());
+    Ok((start, image))
+}

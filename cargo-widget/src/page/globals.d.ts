@@ -1,0 +1,10 @@
+interface Window {
+  /** What the loader offers Rust, and what the JavaScript engine offers the loader. */
+  __widget: {
+    config: object;
+    handOver(): unknown[] | undefined;
+    fail(cause: unknown): never;
+    instantiateJs?(imports: { g: Function[] }): Exports;
+  };
+  openai?: { toolOutput?: unknown; notifyIntrinsicHeight?(height: number): void };
+}

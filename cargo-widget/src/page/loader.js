@@ -1,0 +1,116 @@
+// Starts the widget on whichever engine the frame allows. The bundler appends the call to `load`.
+
+/**
+ * @typedef {Record<string, any>} Exports
+ * @typedef {{ imports: Function[], attach(exports: Exports): void }} Glue
+ */
+
+/**
+ * @param {Glue} glue
+ * @param {number} memoryOffset Where the module's data belongs.
+ */
+async function load(glue, memoryOffset) {
+  const config = JSON.parse(block("config") ?? "{}");
+  const lastResort = standBy(config.initialize);
+  let failed = false;
+
+  /** @param {unknown} cause */
+  const fail = (cause) => {
+    if (!failed) lastResort.takeOver(cause instanceof Error ? cause.message : String(cause));
+    failed = true;
+    // Unwinding is the only way to stop translated code, which does not trap.
+    throw cause;
+  };
+
+  /**
+   * Whatever unwinds through Rust leaves it broken, so it is never entered again.
+   * @param {Function} entry
+   */
+  const guarded = (entry) => /** @param {unknown[]} args */ (...args) => {
+    try {
+      return failed ? undefined : entry(...args);
+    } catch (error) {
+      return fail(error);
+    }
+  };
+
+  window.__widget = { config, handOver: lastResort.handOver, fail };
+  try {
+    const imports = { g: glue.imports };
+    const [memory, instance] = await Promise.all([inflate("memory"), instantiate(imports)]);
+    new Uint8Array(instance.memory.buffer).set(memory, memoryOffset);
+    const exports = { ...instance };
+    for (const name in exports) {
+      if (name !== "memory" && !name.startsWith("__wbindgen_")) exports[name] = guarded(exports[name]);
+    }
+    glue.attach(exports);
+    exports.__wbindgen_start();
+  } catch (error) {
+    fail(error);
+  }
+}
+
+/**
+ * @param {any} imports
+ * @returns {Promise<Exports>}
+ */
+async function instantiate(imports) {
+  const { dataset } = document.documentElement;
+  try {
+    // An empty module finds out whether the frame's policy lets us compile, before any inflating.
+    void new WebAssembly.Module(Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0));
+    const { instance } = await WebAssembly.instantiate(await inflate("wasm"), imports);
+    dataset.engine = "wasm";
+    return instance.exports;
+  } catch (error) {
+    if (block("js") === undefined) {
+      throw new Error("This host does not run WebAssembly, and the widget was built with --wasm-only.", { cause: error });
+    }
+  }
+  // The standard's policy permits an inline script, and no eval, blob or worker.
+  const script = document.createElement("script");
+  script.textContent = new TextDecoder().decode(await inflate("js"));
+  document.head.append(script);
+  script.remove();
+  const { instantiateJs } = window.__widget;
+  if (!instantiateJs) throw new Error("This host runs neither WebAssembly nor added scripts.");
+  dataset.engine = "js";
+  return instantiateJs(imports);
+}
+
+/** @param {string} name */
+function block(name) {
+  return document.getElementById(`widget-${name}`)?.textContent;
+}
+
+/**
+ * @param {string} name
+ * @returns {Promise<Uint8Array<ArrayBuffer>>}
+ */
+async function inflate(name) {
+  const { readable, writable } = new DecompressionStream("deflate-raw");
+  const writer = writable.getWriter();
+  // The reader reports any error.
+  Promise.allSettled([writer.write(fromBase64(block(name) ?? "")), writer.close()]);
+
+  // This is faster than going through a Blob or a Response.
+  const reader = readable.getReader();
+  const chunks = [];
+  for (let read; !(read = await reader.read()).done; ) chunks.push(read.value);
+  const bytes = new Uint8Array(chunks.reduce((sum, chunk) => sum + chunk.length, 0));
+  let offset = 0;
+  for (const chunk of chunks) {
+    bytes.set(chunk, offset);
+    offset += chunk.length;
+  }
+  return bytes;
+}
+
+/** @param {string} text */
+function fromBase64(text) {
+  if (Uint8Array.fromBase64) return Uint8Array.fromBase64(text);
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+  return bytes;
+}

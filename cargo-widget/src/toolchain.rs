@@ -1,0 +1,108 @@
+//! Finds Rust's wasm target and Binaryen, and installs what is missing.
+
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use anyhow::{Context, Result, bail};
+
+use crate::process::{output, status};
+
+pub const TARGET: &str = "wasm32-unknown-unknown";
+
+const CONDA_RUST: [&str; 2] = ["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0"];
+const BINARYEN: u32 = 121;
+
+pub struct Toolchain {
+    pub cargo: PathBuf,
+    pub rustc: PathBuf,
+    /// The folder of `wasm-opt` and `wasm2js`.
+    binaryen: PathBuf,
+}
+
+impl Toolchain {
+    pub fn find(workspace: &Path) -> Result<Self> {
+        let rust = rust(workspace).context("setting up Rust for wasm")?;
+        let binaryen = binaryen().context("setting up Binaryen")?;
+        Ok(Self { cargo: program(&rust, "cargo")?, rustc: program(&rust, "rustc")?, binaryen })
+    }
+
+    /// `wasm-opt` or `wasm2js`.
+    pub fn binaryen(&self, tool: &str) -> Result<Command> {
+        Ok(Command::new(program(&self.binaryen, tool)?))
+    }
+}
+
+fn program(folder: &Path, name: &str) -> Result<PathBuf> {
+    let found = which::which_in(name, Some(folder), folder);
+    found.with_context(|| format!("{} has no {name}", folder.display()))
+}
+
+fn cache(name: &str) -> Result<PathBuf> {
+    Ok(dirs::cache_dir().context("this user has no cache folder")?.join("cargo-widget").join(name))
+}
+
+/// The `bin` folder of a Rust that has the wasm target.
+fn rust(workspace: &Path) -> Result<PathBuf> {
+    let has_target = |sysroot: &Path| sysroot.join("lib/rustlib").join(TARGET).exists();
+    let sysroot = output(Command::new("rustc").current_dir(workspace).arg("--print=sysroot"))?;
+    let (own, cached) = (PathBuf::from(sysroot.trim()), cache("rust")?);
+    if let Some(ready) = [&own, &cached].into_iter().find(|sysroot| has_target(sysroot)) {
+        return Ok(ready.join("bin"));
+    }
+    if which::which("rustup").is_ok() {
+        status("Installing", format!("the {TARGET} target with rustup"));
+        let added =
+            output(Command::new("rustup").current_dir(workspace).args(["target", "add", TARGET]));
+        if added.is_ok() && has_target(&own) {
+            return Ok(own.join("bin"));
+        }
+        status("Warning", "rustup could not add the target");
+    }
+    if which::which("micromamba").is_err() {
+        bail!("the {TARGET} target is missing: run `rustup target add {TARGET}`");
+    }
+    conda_install(&cached, &CONDA_RUST)?;
+    Ok(cached.join("bin"))
+}
+
+fn binaryen() -> Result<PathBuf> {
+    let (conda, npm) = (cache("binaryen")?, cache("binaryen-npm")?);
+    let installed = [conda.join("bin"), npm.join("node_modules/.bin")];
+    let on_path = which::which("wasm2js").ok().and_then(|tool| Some(tool.parent()?.to_owned()));
+    if let Some(ready) = on_path.iter().chain(&installed).find(|folder| is_recent_binaryen(folder))
+    {
+        return Ok(ready.clone());
+    }
+    let [conda_bin, npm_bin] = installed;
+    if which::which("micromamba").is_ok() {
+        conda_install(&conda, &[&format!("binaryen={BINARYEN}")])?;
+        Ok(conda_bin)
+    } else if let Ok(installer) = which::which("npm") {
+        let package = format!("binaryen@{BINARYEN}");
+        status("Installing", format!("{package} from npm into {}", npm.display()));
+        output(Command::new(installer).args(["install", "--prefix"]).arg(&npm).arg(package))?;
+        Ok(npm_bin)
+    } else {
+        bail!("put Binaryen {BINARYEN} or newer on PATH, for example with `brew install binaryen`")
+    }
+}
+
+fn is_recent_binaryen(folder: &Path) -> bool {
+    let version =
+        program(folder, "wasm-opt").and_then(|it| output(Command::new(it).arg("--version")));
+    let number =
+        version.ok().and_then(|it| it.split_whitespace().find_map(|word| word.parse().ok()));
+    number >= Some(BINARYEN)
+}
+
+fn conda_install(prefix: &Path, packages: &[&str]) -> Result<()> {
+    status(
+        "Installing",
+        format!("{} from conda-forge into {}", packages.join(", "), prefix.display()),
+    );
+    let mut micromamba = Command::new("micromamba");
+    micromamba.args(["create", "--yes", "--quiet", "--override-channels", "--channel=conda-forge"]);
+    output(micromamba.arg("--prefix").arg(prefix).args(packages)).map(drop)
+}

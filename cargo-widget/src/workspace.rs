@@ -1,0 +1,117 @@
+//! Finds the widgets of a Cargo workspace.
+
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use anyhow::{Context, Result, bail, ensure};
+use cargo_metadata::{Metadata, MetadataCommand, Package};
+use serde::Deserialize;
+
+pub struct Workspace {
+    pub metadata: Metadata,
+}
+
+/// A binary that becomes a page.
+pub struct WidgetBin {
+    pub name: String,
+    pub package: String,
+    pub version: String,
+    /// The file that holds its `main`.
+    pub source: PathBuf,
+}
+
+/// `[package.metadata.widget]`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PackageSettings {
+    bins: Vec<String>,
+}
+
+impl Workspace {
+    pub fn load(manifest_path: Option<PathBuf>) -> Result<Self> {
+        let mut command = MetadataCommand::new();
+        if let Some(path) = manifest_path {
+            command.manifest_path(path);
+        }
+        Ok(Self { metadata: command.exec().context("reading the workspace")? })
+    }
+
+    pub fn root(&self) -> &Path {
+        self.metadata.workspace_root.as_std_path()
+    }
+
+    /// `cargo build` for this machine, by the cargo that started us.
+    pub fn native_build(&self, package: &str) -> Command {
+        let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+        cargo.current_dir(self.root()).args(["build", "--package", package]);
+        cargo
+    }
+
+    /// The widgets of the named packages, or of the default members if none is named.
+    pub fn widgets(&self, packages: &[String]) -> Result<Vec<WidgetBin>> {
+        let packages = match packages {
+            [] => self.metadata.workspace_default_packages(),
+            named => named.iter().map(|name| self.package(name)).collect::<Result<_>>()?,
+        };
+        let mut widgets: Vec<WidgetBin> = Vec::new();
+        for package in packages {
+            let declared = declared_widgets(package);
+            for widget in declared.with_context(|| format!("reading {}", package.manifest_path))? {
+                if let Some(twin) = widgets.iter().find(|other| other.name == widget.name) {
+                    let WidgetBin { name, package, .. } = widget;
+                    bail!("{} and {package} both have a widget `{name}`: rename one", twin.package);
+                }
+                widgets.push(widget);
+            }
+        }
+        ensure!(
+            !widgets.is_empty(),
+            "found no widgets. List an app's widget binaries in its Cargo.toml:\n\n\
+             [package.metadata.widget]\nbins = [\"my-widget\"]"
+        );
+        widgets.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(widgets)
+    }
+
+    pub fn package(&self, name: &str) -> Result<&Package> {
+        let package = self.metadata.workspace_packages().into_iter().find(|it| *it.name == name);
+        package.with_context(|| format!("the workspace has no package `{name}`"))
+    }
+}
+
+fn declared_widgets(package: &Package) -> Result<Vec<WidgetBin>> {
+    let Some(settings) = package.metadata.get("widget") else { return Ok(Vec::new()) };
+    let settings = PackageSettings::deserialize(settings).context("[package.metadata.widget]")?;
+    settings.bins.iter().map(|name| WidgetBin::of(package, name)).collect()
+}
+
+impl WidgetBin {
+    pub fn of(package: &Package, name: &str) -> Result<Self> {
+        let target = package.targets.iter().find(|target| target.is_bin() && target.name == name);
+        let target = target.with_context(|| {
+            format!(
+                "there is no binary `{name}`: add src/bin/{name}/main.rs, or take it off `bins`"
+            )
+        })?;
+        ensure!(
+            name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c)),
+            "`{name}` becomes part of a URI: use only ASCII letters, digits, `-` and `_`"
+        );
+        Ok(Self {
+            name: name.into(),
+            package: package.name.to_string(),
+            version: package.version.to_string(),
+            source: target.src_path.clone().into(),
+        })
+    }
+
+    /// `style.css` beside a `main.rs`, or `name.css` beside a `name.rs`.
+    pub fn stylesheet(&self) -> PathBuf {
+        match self.source.ends_with("main.rs") {
+            true => self.source.with_file_name("style.css"),
+            false => self.source.with_extension("css"),
+        }
+    }
+}
