@@ -1,0 +1,43 @@
+// Serves the dice widget from dist/ with the official TypeScript SDK.
+// Run: node examples/typescript/server.ts [port] [dist]
+import { randomInt } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import { localhostHostValidation, localhostOriginValidation, toNodeHandler } from "@modelcontextprotocol/node";
+import { createMcpHandler, fromJsonSchema, McpServer } from "@modelcontextprotocol/server";
+
+type Roll = { sides: number; value: number };
+
+const handlers: Record<string, (input: Roll) => Roll> = {
+  roll_dice: ({ sides }) => ({ sides, value: randomInt(sides) + 1 }),
+  render_dice_widget: ({ sides, value }) => ({ sides, value }),
+};
+
+const [port = "3001", dist = "dist"] = process.argv.slice(2);
+const manifest = JSON.parse(readFileSync(join(dist, "manifest.json"), "utf8"));
+const { name, file, uri, mimeType, _meta, tools } = manifest.widgets.find((it: any) => it.name === "dice");
+const text = readFileSync(join(dist, file), "utf8");
+
+function dice(): McpServer {
+  const server = new McpServer({ name: "dice", version: "1.0.0" });
+  server.registerResource(name, uri, { mimeType, _meta }, () => ({ contents: [{ uri, mimeType, _meta, text }] }));
+  for (const { name, inputSchema, outputSchema, ...rest } of tools) {
+    const config = { ...rest, inputSchema: fromJsonSchema(inputSchema), outputSchema: fromJsonSchema(outputSchema) };
+    server.registerTool(name, config, (input: unknown) => {
+      const roll = handlers[name](input as Roll);
+      return { structuredContent: roll, content: [{ type: "text" as const, text: JSON.stringify(roll) }] };
+    });
+  }
+  return server;
+}
+
+const guards = [localhostHostValidation(), localhostOriginValidation()];
+const handle = toNodeHandler(createMcpHandler(dice));
+const http = createServer((request, response) => {
+  if (guards.every((allows) => allows(request, response))) void handle(request, response);
+});
+http.listen(Number(port), "127.0.0.1", () => {
+  console.error(`dice is serving http://127.0.0.1:${(http.address() as AddressInfo).port}/mcp`);
+});

@@ -1,0 +1,105 @@
+// A real browser on the host page.
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { createServer, request } from "node:http";
+import { join } from "node:path";
+import { buildSync } from "esbuild";
+import { chromium, firefox } from "playwright-core";
+
+/** The specification's default policy, and the same with WebAssembly allowed. */
+export const policy = (engine) =>
+  `default-src 'none'; script-src 'self' 'unsafe-inline'${engine === "wasm" ? " 'wasm-unsafe-eval'" : ""}; ` +
+  `style-src 'self' 'unsafe-inline'; img-src 'self' data:; media-src 'self' data:; connect-src 'none'`;
+
+export const ENGINES = ["wasm", "js"];
+
+/** What a host splices into a page: the policy under which `engine` runs, and a script of its own. */
+export const head = (engine, script) =>
+  `<meta http-equiv="Content-Security-Policy" content="${policy(engine)}">` +
+  (script ? `<script>(${script})()</script>` : "");
+
+export const which = (program) => execFileSync("which", [program], { encoding: "utf8" }).trim();
+
+/** Serves the host page, and passes `/mcp/<port>` on to the loopback server at that port. */
+export async function serveHostPage() {
+  const entryPoints = [join(import.meta.dirname, "host-page.js")];
+  const [script] = buildSync({ entryPoints, bundle: true, minify: true, write: false }).outputFiles;
+  const server = createServer((incoming, response) => {
+    const port = incoming.url.match(/^\/mcp\/(\d+)$/)?.[1];
+    if (port) {
+      const { origin: _, ...headers } = incoming.headers;
+      const options = { host: "127.0.0.1", port, path: "/mcp", method: incoming.method, headers };
+      const onward = request(options, (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers)));
+      incoming.pipe(onward).on("error", () => response.destroy());
+      response.on("close", () => onward.destroy());
+    } else if (incoming.url === "/host.js") {
+      response.setHeader("content-type", "text/javascript; charset=utf-8").end(script.contents);
+    } else {
+      response.setHeader("content-type", "text/html; charset=utf-8");
+      response.end('<!DOCTYPE html><body style="margin:0"><script src="/host.js"></script>');
+    }
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return { url: `http://127.0.0.1:${server.address().port}/`, close: () => server.close().closeAllConnections() };
+}
+
+/** The argument of the host page's `mount`. */
+export function mountOptions({ engine = "wasm", server, script, prepare, ...options }) {
+  const proxied = server && `/mcp/${new URL(server).port}`;
+  return { head: head(engine, script), server: proxied, prepare: prepare?.toString(), ...options };
+}
+
+/** Launches the browser that $E2E_BROWSER names: chromium, the default, or firefox. */
+export async function launch() {
+  const hostPage = await serveHostPage();
+  const browser = await (process.env.E2E_BROWSER === "firefox"
+    ? firefox.launch({ channel: "moz-firefox", executablePath: which("firefox-esr") })
+    : chromium.launch({ executablePath: which("chromium") }));
+
+  /** A fresh browser context on the host page, closed when `test` ends. */
+  async function newPage(test, url = hostPage.url) {
+    const context = await browser.newContext({ viewport: { width: 640, height: 480 } });
+    test?.after(() => context.close());
+    const page = await context.newPage();
+    page.setDefaultTimeout(30_000);
+    await page.goto(url);
+    return page;
+  }
+
+  return {
+    newPage,
+    version: browser.version(),
+    /** Mounts a page under AppBridge. `script` runs first in the frame, and `prepare` on the bridge. */
+    async mount(test, options) {
+      const page = await newPage(test);
+      await page.evaluate((options) => window.mount(options), mountOptions(options));
+      return mounted(page);
+    },
+    close: () => browser.close().then(hostPage.close),
+  };
+}
+
+export function mounted(page) {
+  const view = page.frameLocator("iframe");
+  const inFrame = (script, argument) => view.locator("html").evaluate(script, argument);
+  return {
+    page,
+    view,
+    inFrame,
+    engine: () => view.locator("html[data-engine]").getAttribute("data-engine"),
+    alert: () => view.getByRole("alert").first().textContent(),
+    /** What the view has posted with this method. */
+    sent: (method) => page.evaluate((method) => window.sent.filter((it) => it.method === method), method),
+  };
+}
+
+/** Retries an assertion until it holds, or throws its last failure. */
+export async function eventually(assertion, timeout = 20_000) {
+  for (const deadline = Date.now() + timeout; ; await new Promise((wake) => setTimeout(wake, 25))) {
+    try {
+      return await assertion();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}

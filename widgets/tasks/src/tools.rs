@@ -1,0 +1,48 @@
+use widget_protocol::{data, tool};
+
+/// Create a task list. To show it to the user, pass its `list` to show_tasks.
+#[tool(output = TaskList, title = "Create tasks")]
+pub struct CreateTasks {
+    #[schemars(length(max = 50_000))]
+    pub tasks: Vec<NewTask>,
+}
+
+/// Show a task list as it now stands, with a checkbox for each task. Call create_tasks first.
+#[tool(output = TaskList, title = "Show tasks", widget = "tasks", read_only, idempotent)]
+pub struct ShowTasks {
+    /// The `list` that create_tasks gave.
+    pub list: String,
+}
+
+/// Mark a task as done or not done.
+#[tool(output = TaskList, title = "Tick a task", idempotent)]
+pub struct SetTaskDone {
+    /// The `list` that create_tasks gave.
+    pub list: String,
+    /// The task's `id`.
+    pub id: u32,
+    pub done: bool,
+}
+
+#[data]
+pub struct NewTask {
+    #[schemars(length(min = 1))]
+    pub title: String,
+    /// The heading to group the task under.
+    pub category: String,
+}
+
+#[data]
+pub struct TaskList {
+    /// Names this list. Whoever has it can read and change the list.
+    pub list: String,
+    pub tasks: Vec<Task>,
+}
+
+#[data]
+pub struct Task {
+    pub id: u32,
+    pub title: String,
+    pub category: String,
+    pub done: bool,
+}
