@@ -23,6 +23,7 @@ use crate::{
 const PREVIEW: &str = "widget-preview";
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct Options {
     #[command(flatten)]
     build: build::Options,

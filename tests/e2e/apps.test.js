@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, describe, test } from "node:test";
-import { ENGINES, eventually, launch } from "./support/browser.js";
-import { gallery, open, serve, target } from "./support/servers.js";
+import { ENGINES, eventually, launch } from "../support/browser.js";
+import { gallery, open, serve, target } from "../support/servers.js";
 
 const browser = await launch();
 const server = await gallery();
@@ -48,7 +48,13 @@ for (const engine of ENGINES) {
       await eventually(async () => assert.deepEqual(await doneOnServer(), ["Bread"]));
       assert.equal(await widget.engine(), engine);
       assert.ok(await view.getByRole("checkbox", { name: "Bread" }).isChecked());
-      assert.deepEqual(await view.locator("h2, label").allTextContents(), ["Shop", "Milk", "Bread", "Home", "Call Ana"]);
+      assert.deepEqual(await view.locator("h2, label").allTextContents(), [
+        "Shop",
+        "Milk",
+        "Bread",
+        "Home",
+        "Call Ana",
+      ]);
 
       await view.getByRole("checkbox", { name: "Bread" }).click();
       await eventually(async () => assert.deepEqual(await doneOnServer(), []));
@@ -57,7 +63,14 @@ for (const engine of ENGINES) {
     test("the die re-rolls in place", (t) => rerolls(t, engine, server));
 
     test("titles stay text", async (t) => {
-      const titles = ["<img src=x onerror=alert(1)>", "</script><b>bold</b>", "$& $` $' $1", "🎲👩‍👩‍👧", "任务 مهمة कार्य", "&amp;"];
+      const titles = [
+        "<img src=x onerror=alert(1)>",
+        "</script><b>bold</b>",
+        "$& $` $' $1",
+        "🎲👩‍👩‍👧",
+        "任务 مهمة कार्य",
+        "&amp;",
+      ];
       const tasks = titles.map((title) => ({ title, category: titles[1] }));
       const { view, doneOnServer } = await mountTasks(t, engine, tasks);
       await view.getByRole("checkbox").nth(3).click();
@@ -72,7 +85,10 @@ for (const engine of ENGINES) {
       const { inFrame, doneOnServer, ...widget } = await mountTasks(t, engine, tasks);
       const labels = () => inFrame(() => Array.from(document.querySelectorAll("label"), (it) => it.textContent));
       await eventually(async () => assert.equal((await labels()).length, 20_000), 60_000);
-      assert.deepEqual(await labels(), tasks.map(({ title }) => title));
+      assert.deepEqual(
+        await labels(),
+        tasks.map(({ title }) => title),
+      );
       assert.equal(await widget.engine(), engine);
       await inFrame(() => document.querySelectorAll("input")[19_999].click());
       await eventually(async () => assert.deepEqual(await doneOnServer(), [tasks.at(-1).title]));
@@ -83,7 +99,11 @@ for (const engine of ENGINES) {
       const context = { theme: "dark", styles: styles("rgb(1, 2, 3)") };
       const { page, inFrame } = await mountTasks(t, engine, GROCERIES, { context });
       const look = () =>
-        inFrame((html) => [html.dataset.theme, getComputedStyle(html).colorScheme, getComputedStyle(document.body).color]);
+        inFrame((html) => [
+          html.dataset.theme,
+          getComputedStyle(html).colorScheme,
+          getComputedStyle(document.body).color,
+        ]);
       await eventually(async () => assert.deepEqual(await look(), ["dark", "dark", "rgb(1, 2, 3)"]));
       await page.evaluate(() => window.bridge.setHostContext({ theme: "light", styles: { variables: {} } }));
       await eventually(async () => assert.deepEqual(await look(), ["light", "light", "rgb(31, 31, 31)"]));

@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { ENGINES, launch } from "./support/browser.js";
-import { page, target } from "./support/servers.js";
+import { ENGINES, launch } from "../support/browser.js";
+import { page, target } from "../support/servers.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -35,7 +35,10 @@ for (const engine of ENGINES) {
     const widget = await mount(t, values);
     const shown = (id) => widget.view.locator(id, { hasText: /\d/ }).textContent();
     assert.deepEqual((await shown("#report")).split("\n"), native.split("\n"));
-    assert.deepEqual((await shown("#negated")).trim().split(" "), wide.map((it) => String(BigInt.asIntN(64, -it))));
+    assert.deepEqual(
+      (await shown("#negated")).trim().split(" "),
+      wide.map((it) => String(BigInt.asIntN(64, -it))),
+    );
     assert.equal(await widget.engine(), engine);
   });
 

@@ -1,14 +1,18 @@
 // What a user sees when things go wrong, with no code from the widget's author.
 import assert from "node:assert/strict";
 import { after, describe, test } from "node:test";
-import { ENGINES, eventually, launch } from "./support/browser.js";
-import { page } from "./support/servers.js";
+import { ENGINES, eventually, launch } from "../support/browser.js";
+import { page } from "../support/servers.js";
 
 const browser = await launch();
 after(() => browser.close());
 
 const text = (text) => [{ type: "text", text }];
-const roll = { content: text("A d6 showing <b>4</b>."), structuredContent: { sides: 6, value: 4 }, _meta: { secret: "hush" } };
+const roll = {
+  content: text("A d6 showing <b>4</b>."),
+  structuredContent: { sides: 6, value: 4 },
+  _meta: { secret: "hush" },
+};
 
 /** The frame has been let in, shows `reason` and the result's text, and answers the host. */
 async function assertLastResort({ page, view, alert, sent, inFrame }, reason) {

@@ -39,7 +39,8 @@ function standBy(initialize) {
     if (source !== window.parent || data?.jsonrpc !== "2.0") return;
     backlog?.push(data);
     const { id, method, params } = data;
-    theme = (data.result?.hostContext ?? (method === "ui/notifications/host-context-changed" && params))?.theme ?? theme;
+    theme =
+      (data.result?.hostContext ?? (method === "ui/notifications/host-context-changed" && params))?.theme ?? theme;
     if (method === "ui/notifications/tool-result") result = params;
     if (!method && id === 0 && !data.error && !connected) {
       connected = true;

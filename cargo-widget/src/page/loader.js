@@ -26,13 +26,15 @@ async function load(glue, memoryOffset) {
    * Whatever unwinds through Rust leaves it broken, so it is never entered again.
    * @param {Function} entry
    */
-  const guarded = (entry) => /** @param {unknown[]} args */ (...args) => {
-    try {
-      return failed ? undefined : entry(...args);
-    } catch (error) {
-      return fail(error);
-    }
-  };
+  const guarded =
+    (entry) =>
+    /** @param {unknown[]} args */ (...args) => {
+      try {
+        return failed ? undefined : entry(...args);
+      } catch (error) {
+        return fail(error);
+      }
+    };
 
   window.__widget = { config, handOver: lastResort.handOver, fail };
   try {
@@ -64,7 +66,9 @@ async function instantiate(imports) {
     return instance.exports;
   } catch (error) {
     if (block("js") === undefined) {
-      throw new Error("This host does not run WebAssembly, and the widget was built with --wasm-only.", { cause: error });
+      throw new Error("This host does not run WebAssembly, and the widget was built with --wasm-only.", {
+        cause: error,
+      });
     }
   }
   // The standard's policy permits an inline script, and no eval, blob or worker.
@@ -96,7 +100,7 @@ async function inflate(name) {
   // This is faster than going through a Blob or a Response.
   const reader = readable.getReader();
   const chunks = [];
-  for (let read; !(read = await reader.read()).done; ) chunks.push(read.value);
+  for (let read; !(read = await reader.read()).done;) chunks.push(read.value);
   const bytes = new Uint8Array(chunks.reduce((sum, chunk) => sum + chunk.length, 0));
   let offset = 0;
   for (const chunk of chunks) {

@@ -7,7 +7,7 @@ use futures::{
     future::{Either, select},
 };
 use gloo_timers::future::TimeoutFuture;
-use widget_protocol::wire::method;
+use widget_protocol::wire::{member, method};
 
 use super::{Link, Session, Topic};
 use crate::{
@@ -133,7 +133,8 @@ impl Session {
         let reply = RefCell::new(None);
         self.tool.borrow_mut().own_call_started();
         let _ended = Finally(|| self.tool.borrow_mut().own_call_ended(reply.borrow().as_ref()));
-        let mut result = self.request(request.alias("callTool", vec![name, arguments])).await?;
+        let mut result =
+            self.request(request.alias(member::CALL_TOOL, vec![name, arguments])).await?;
         // Early versions of `callTool` gave only the text.
         if let (None, Some(text)) = (result.get("content"), result.get("result")) {
             let content = Json::array(&[Json::object(&[("text", &text)])]);

@@ -20,7 +20,7 @@ pub(crate) use calls::{Alias, DEFAULT_TIMEOUT, Request};
 use gloo_timers::callback::Timeout;
 pub(crate) use tool::{Outcome, result_data, result_text};
 pub(crate) use topics::{Subscription, Topic};
-use widget_protocol::wire::{PROTOCOL_VERSION, code, method};
+use widget_protocol::wire::{PROTOCOL_VERSION, code, member, method};
 
 use crate::{
     bridge::{Bridge, Event, Payload},
@@ -221,7 +221,7 @@ impl Session {
                 &Json::object(&[("width", &width), ("height", &height)]),
             );
         } else {
-            drop(openai::call("notifyIntrinsicHeight", &[height]));
+            drop(openai::call(member::NOTIFY_INTRINSIC_HEIGHT, &[height]));
         }
     }
 }

@@ -1,9 +1,11 @@
 //! The words of the MCP Apps bridge, as the specification spells them.
 
 mod context;
+mod feature;
 pub mod method;
 
 pub use context::*;
+pub use feature::{Feature, member};
 
 /// The MCP Apps wire version.
 pub const PROTOCOL_VERSION: &str = "2026-01-26";

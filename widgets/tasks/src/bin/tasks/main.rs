@@ -3,6 +3,9 @@
 #[cfg(target_arch = "wasm32")]
 mod view;
 
+#[cfg(all(test, target_arch = "wasm32"))]
+mod tests;
+
 #[cfg(target_arch = "wasm32")]
 fn main() {
     widget_core::mount(view::Tasks);

@@ -8,12 +8,13 @@ pub fn Tasks() -> impl IntoView {
     let set_done = use_tool::<SetTaskDone>();
 
     move || {
-        if set_done.is_pending() {
-            return None;
-        }
+        // Drawing again when a call ends also takes back a tick that failed.
+        set_done.status();
         let TaskList { list, tasks } =
             set_done.value().or_else(|| shown.read().ready().cloned())?;
         let list = StoredValue::new(list);
+        let heading =
+            format!("{} of {} done", tasks.iter().filter(|it| it.done).count(), tasks.len());
         let row = move |Task { id, title, done, .. }| {
             let tick = move |event| {
                 let done = event_target_checked(&event);
@@ -24,7 +25,7 @@ pub fn Tasks() -> impl IntoView {
         let groups = by_category(tasks).into_iter().map(|(category, tasks)| {
             view! { <section><h2>{category}</h2>{tasks.into_iter().map(row).collect_view()}</section> }
         });
-        Some(view! { <main>{groups.collect_view()}</main> })
+        Some(view! { <main><h1>{heading}</h1>{groups.collect_view()}</main> })
     }
 }
 

@@ -1,0 +1,96 @@
+// `cargo widget build`, on a copy of this workspace in another folder.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { after, test } from "node:test";
+import { inflateRawSync } from "node:zlib";
+import { page, root, target } from "../support/servers.js";
+
+const copy = mkdtempSync(join(tmpdir(), "another földer "));
+after(() => rmSync(copy, { recursive: true }));
+cpSync(root, copy, {
+  recursive: true,
+  filter: (path) => !["target", "node_modules", "dist", ".git"].includes(basename(path)),
+});
+
+const run = (command, ...args) => spawnSync(command, args, { cwd: copy, encoding: "utf8" });
+const build = (...args) => run(join(target, "debug/cargo-widget"), "widget", "build", ...args);
+const readDist = (folder) =>
+  Object.fromEntries(
+    readdirSync(join(folder, "dist")).map((file) => [file, readFileSync(join(folder, "dist", file), "utf8")]),
+  );
+
+/** Changes a file of the copy until the test ends. */
+function edit(t, file, change) {
+  const [path, before] = [join(copy, file), readFileSync(join(copy, file), "utf8")];
+  assert.notEqual(change(before), before);
+  writeFileSync(path, change(before));
+  t.after(() => writeFileSync(path, before));
+}
+
+function assertFails(message) {
+  const { status, stderr } = build("-p", "dice");
+  assert.equal(status, 1);
+  assert.match(stderr, message);
+  assert.deepEqual(readDist(copy), readDist(root), "the last good dist/ was not left alone");
+}
+
+test("the same source gives the same dist/ in another folder", () => {
+  const { status, stderr } = build();
+  assert.equal(status, 0, stderr);
+  assert.match(stderr, /Translating tasks[^]*Wrote dist\/tasks\.html, \d+ bytes/);
+  assert.deepEqual(readDist(copy), readDist(root));
+});
+
+test("pages are ASCII, named by their hash, and hold no local path", () => {
+  const { formatVersion, widgets } = JSON.parse(readDist(root)["manifest.json"]);
+  assert.equal(formatVersion, 1);
+  for (const { name, uri } of widgets) {
+    const html = page(name);
+    assert.match(html, /^<!DOCTYPE html><html><head>[\n -~]*$/);
+    assert.equal(uri, `ui://${name}/${createHash("sha256").update(html).digest("hex").slice(0, 16)}.html`);
+    const blocks = Array.from(html.matchAll(/text\/plain"[^>]*>([^<]*)/g), ([, text]) => Buffer.from(text, "base64"));
+    assert.equal(blocks.length, 3);
+    const contents = html + blocks.map((block) => inflateRawSync(block)).join();
+    for (const local of [root, `${homedir()}/`, ".cargo", "registry/"]) assert.ok(!contents.includes(local), local);
+  }
+});
+
+test("renaming a field breaks the builds of both handler and view", (t) => {
+  edit(t, "widgets/dice/src/tools.rs", (source) => source.replace(/(struct RollDice[^]*?)pub sides/, "$1pub faces"));
+  assertFails(/handlers\.rs[^]*error: reading the declaration in .*main\.rs: fix the errors/);
+  const view = run("cargo", "check", "-p", "dice", "--target", "wasm32-unknown-unknown", "--target-dir", target);
+  assert.match(view.stderr, /has no field named `sides`\s+--> widgets\/dice\/src\/bin\/dice\/view\.rs/);
+});
+
+test("a mistake in a view names the stage and the file", (t) => {
+  edit(t, "widgets/dice/src/bin/dice/view.rs", (source) => `${source}\nconst X: u8 = "";`);
+  assertFails(/view\.rs:\d+[^]*error: compiling .*main\.rs: fix the errors/);
+});
+
+test("a stylesheet that needs another file names the line and the fix", (t) => {
+  edit(t, "widgets/dice/src/bin/dice/style.css", (source) => `\nh1 { background: url(die.png) }\n${source}`);
+  assertFails(/error: reading the styles in .*style\.css: line 2: .*`die\.png`.*data: URL/);
+});
+
+test("a tool that names a widget that does not exist is refused", (t) => {
+  edit(t, "widgets/dice/src/tools.rs", (source) => source.replace('widget = "dice"', 'widget = "die"'));
+  assertFails(/`widget = "die"`, and no such widget/);
+});
+
+test("a local path is refused", (t) => {
+  edit(t, "widgets/dice/src/bin/dice/view.rs", (source) => source.replace('"Re-roll"', '{env!("CARGO_MANIFEST_DIR")}'));
+  assertFails(/would give away the local path/);
+});
+
+test("one widget is the same when built alone, and only our own old files are removed", (t) => {
+  edit(t, "widgets/dice/src/bin/dice/style.css", (source) => `\ufeff${source.replaceAll("\n", "\r\n")}`);
+  writeFileSync(join(copy, "dist/notes.txt"), "mine");
+  assert.equal(build("-p", "dice").status, 0);
+  assert.equal(readDist(copy)["dice.html"], page("dice"));
+  assert.equal(readDist(copy)["notes.txt"], "mine");
+  assert.ok(!existsSync(join(copy, "dist/tasks.html")));
+});

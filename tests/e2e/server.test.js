@@ -1,0 +1,137 @@
+// The gallery, as the official client sees it.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { request } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { connect, gallery, galleryBinary, page, root } from "../support/servers.js";
+
+const server = await gallery();
+after(() => server.stop());
+const manifest = JSON.parse(readFileSync(join(root, "dist/manifest.json"), "utf8"));
+
+const clients = {
+  "HTTP, 2025-11-25": () => connect(server.url),
+  "HTTP, 2026-07-28": () => connect(server.url, { versionNegotiation: { mode: { pin: "2026-07-28" } } }),
+  async stdio() {
+    const client = new Client({ name: "test-client", version: "1.0.0" });
+    await client.connect(new StdioClientTransport({ command: galleryBinary, args: ["--stdio"], cwd: root }));
+    return client;
+  },
+};
+
+for (const [transport, connectClient] of Object.entries(clients)) {
+  test(`tools and pages are those of the manifest, over ${transport}`, async (t) => {
+    const client = await connectClient();
+    t.after(() => client.close());
+    const { tools } = await client.listTools();
+    assert.deepEqual(
+      tools,
+      manifest.widgets.flatMap((widget) => widget.tools),
+    );
+    const { resources } = await client.listResources();
+    assert.deepEqual(
+      resources.map(({ uri }) => uri),
+      manifest.widgets.map(({ uri }) => uri),
+    );
+    for (const { name, uri, _meta } of manifest.widgets) {
+      const { contents } = await client.readResource({ uri });
+      assert.deepEqual(contents, [{ uri, mimeType: "text/html;profile=mcp-app", _meta, text: page(name) }]);
+    }
+    const roll = await client.callTool({ name: "roll_dice", arguments: { sides: 2 } });
+    assert.match(roll.content[0].text, /^Rolled [12] on a d2\.$/);
+    assert.deepEqual(JSON.parse(roll.content[1].text), roll.structuredContent);
+  });
+}
+
+test("only render tools own a widget, under every name that hosts read", async () => {
+  const { tools } = await server.client.listTools();
+  const owners = tools.filter(({ _meta }) => _meta.ui.resourceUri);
+  assert.deepEqual(
+    owners.map(({ name }) => name),
+    ["render_dice_widget", "show_tasks"],
+  );
+  for (const { _meta } of owners) {
+    assert.match(_meta.ui.resourceUri, /^ui:\/\/\w+\/[0-9a-f]{16}\.html$/);
+    assert.equal(_meta["openai/outputTemplate"], _meta.ui.resourceUri);
+    assert.equal(_meta["ui/resourceUri"], _meta.ui.resourceUri);
+  }
+});
+
+test("bad arguments give an error result that names the field", async () => {
+  const cases = [
+    ["roll_dice", {}, /"sides" is a required/],
+    ["roll_dice", { sides: 1 }, /`sides`: .*minimum of 2/],
+    ["roll_dice", { sides: "6" }, /`sides`: .*"integer"/],
+    ["roll_dice", { sides: 2.5 }, /`sides`/],
+    ["roll_dice", { sides: 2 ** 40 }, /`sides`: .*u32/],
+    ["roll_dice", { sides: 2 ** 60 }, /`sides` is an integer past 2\^53/],
+    ["render_dice_widget", { sides: 6, value: 7 }, /`value`/],
+    [
+      "create_tasks",
+      {
+        tasks: [
+          { title: "a", category: "b" },
+          { title: 1, category: "b" },
+        ],
+      },
+      /`tasks\[1\]\.title`/,
+    ],
+    ["show_tasks", { list: "nope" }, /`list`/],
+  ];
+  for (const [name, input, message] of cases) {
+    const result = await server.call(name, input);
+    assert.equal(result.isError, true, JSON.stringify(input));
+    assert.match(result.content[0].text, message);
+  }
+});
+
+test("what does not exist is a protocol error", async () => {
+  await assert.rejects(server.call("nope", {}), { code: -32602 });
+  await assert.rejects(server.client.readResource({ uri: "ui://nope/0.html" }), /Unknown resource/);
+});
+
+test("a list is named by 128 random bits, and reads well as text", async () => {
+  const create = () => server.call("create_tasks", { tasks: [{ title: "Milk", category: "Shop" }] });
+  const [first, second] = [await create(), await create()];
+  assert.match(first.structuredContent.list, /^[0-9a-f]{32}$/);
+  assert.notEqual(first.structuredContent.list, second.structuredContent.list);
+  assert.equal(first.content[0].text, "0 of 1 tasks done.\n[ ] Milk (Shop)");
+});
+
+test("it is on loopback, and refuses foreign origins and hosts", async () => {
+  assert.equal(new URL(server.url).hostname, "127.0.0.1");
+  const status = (extra) =>
+    new Promise((resolve, reject) => {
+      const headers = { "content-type": "application/json", accept: "application/json, text/event-stream", ...extra };
+      request(server.url, { method: "POST", headers }, (response) => resolve(response.resume().statusCode))
+        .on("error", reject)
+        .end(JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/list" }));
+    });
+  assert.equal(await status({ origin: "http://localhost:3000" }), 200);
+  assert.equal(await status({ origin: "https://foreign.example" }), 403);
+  assert.equal(await status({ origin: "null" }), 403);
+  assert.equal(await status({ host: "foreign.example" }), 403);
+});
+
+test("a dist/ that does not fit stops the server, with the fix", (t) => {
+  const dist = mkdtempSync(join(tmpdir(), "dist-"));
+  t.after(() => rmSync(dist, { recursive: true }));
+  const complaint = () => {
+    const { status, stderr } = spawnSync(galleryBinary, ["--stdio", "--dist", dist], { encoding: "utf8" });
+    assert.equal(status, 1);
+    return stderr;
+  };
+  assert.match(complaint(), /cannot read .*manifest\.json.*cargo widget build/);
+
+  cpSync(join(root, "dist"), dist, { recursive: true });
+  const write = (text) => writeFileSync(join(dist, "manifest.json"), text);
+  write(JSON.stringify({ ...manifest, widgets: manifest.widgets.slice(1) }));
+  assert.match(complaint(), /`render_dice_widget` is shown by the widget `dice`, which has not been built/);
+  write(JSON.stringify(manifest).replaceAll('"title":{', '"name":{'));
+  assert.match(complaint(), /`tasks` was built against another version of `create_tasks`/);
+});

@@ -1,0 +1,80 @@
+#![cfg(not(target_arch = "wasm32"))]
+
+use serde_json::json;
+use widget_protocol::{Manifest, ManifestError, ToolDefinition, data, tool};
+
+/// Find places.
+///
+/// Call it first.
+#[tool(output = Place, name = "find", title = "Find", app_only, read_only)]
+struct FindPlaces {
+    /// At most this many.
+    #[schemars(range(max = 9))]
+    limit: Option<u32>,
+    near: Place,
+}
+
+#[data]
+#[serde(rename_all = "camelCase")]
+struct Place {
+    post_code: String,
+}
+
+#[test]
+fn a_definition_comes_from_the_types() {
+    let place = json!({
+        "type": "object",
+        "properties": { "postCode": { "type": "string" } },
+        "required": ["postCode"],
+    });
+    let limit = json!({
+        "description": "At most this many.",
+        "type": ["integer", "null"],
+        "minimum": 0,
+        "maximum": 9,
+    });
+    let expected = json!({
+        "name": "find",
+        "title": "Find",
+        "description": "Find places.\n\nCall it first.",
+        "inputSchema": {
+            "type": "object",
+            "properties": { "limit": limit, "near": place },
+            "required": ["near"],
+        },
+        "outputSchema": place,
+        "annotations": {
+            "readOnlyHint": true,
+            "destructiveHint": false,
+            "idempotentHint": false,
+            "openWorldHint": false,
+        },
+        "_meta": {
+            "ui": { "visibility": ["app"] },
+            "openai/widgetAccessible": true,
+            "openai/visibility": "private",
+        },
+    });
+    assert_eq!(json!(ToolDefinition::of::<FindPlaces>()), expected);
+}
+
+const FORMAT_1: &str = include_str!("fixtures/manifest-1.json");
+
+#[test]
+fn a_manifest_of_format_1_opens_whole() {
+    let stored: serde_json::Value = serde_json::from_str(FORMAT_1).unwrap();
+    assert_eq!(json!(Manifest::parse(FORMAT_1).unwrap()), stored);
+    let as_windows_saves_it = format!("\u{feff}{}", FORMAT_1.replace('\n', "\r\n"));
+    assert_eq!(json!(Manifest::parse(&as_windows_saves_it).unwrap()), stored);
+}
+
+#[test]
+fn a_manifest_of_a_later_format_is_named_as_such() {
+    let parsed = Manifest::parse(r#"{ "formatVersion": 99, "widgets": "changed" }"#);
+    assert!(matches!(parsed, Err(ManifestError::Newer(99))));
+}
+
+#[test]
+fn mistakes_point_at_the_authors_code() {
+    trybuild::TestCases::new().compile_fail("tests/mistakes/*.rs");
+}

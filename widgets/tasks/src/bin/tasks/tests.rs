@@ -1,0 +1,53 @@
+use tasks::tools::{SetTaskDone, ShowTasks, Task, TaskList};
+use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
+use widget_host::{Host, Profile};
+
+wasm_bindgen_test_configure!(run_in_browser);
+
+fn list(done: [bool; 3]) -> TaskList {
+    let rows = [("Milk", "Shop"), ("Call Ana", "Home"), ("Bread", "Shop")];
+    let tasks = (1..).zip(rows).zip(done).map(|((id, (title, category)), done)| Task {
+        id,
+        title: title.into(),
+        category: category.into(),
+        done,
+    });
+    TaskList { list: "abc".into(), tasks: tasks.collect() }
+}
+
+async fn showing(profile: Profile, list: TaskList) -> Host {
+    let host = Host::new(profile).mount(|| widget_core::mount(crate::view::Tasks)).await;
+    host.send_result::<ShowTasks>(list).await;
+    host
+}
+
+fn ticked(host: &Host) -> Vec<String> {
+    host.find_all("label:has(:checked)").iter().filter_map(|label| label.text_content()).collect()
+}
+
+#[wasm_bindgen_test]
+async fn groups_tasks_by_category() {
+    let host = showing(Profile::Strict, list([false, true, false])).await;
+    assert_eq!(host.text(), "1 of 3 doneShopMilkBreadHomeCall Ana");
+}
+
+#[wasm_bindgen_test]
+async fn a_tick_ends_on_the_servers_list_in_every_host() {
+    for profile in Profile::ALL {
+        let host = showing(profile, list([false; 3])).await;
+        host.click("Bread").await;
+        let call = host.take_call::<SetTaskDone>();
+        assert_eq!(call.input, SetTaskDone { list: "abc".into(), id: 3, done: true });
+        call.reply(list([true, false, true])).await;
+        assert_eq!(ticked(&host), ["Milk", "Bread"]);
+    }
+}
+
+#[wasm_bindgen_test]
+async fn a_failed_tick_is_taken_back_with_the_reason() {
+    let host = showing(Profile::Strict, list([false; 3])).await;
+    host.click("Milk").await;
+    host.take_call::<SetTaskDone>().fail("The list is gone.").await;
+    assert!(ticked(&host).is_empty());
+    assert_eq!(host.alerts(), ["The list is gone."]);
+}
