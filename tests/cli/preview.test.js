@@ -1,10 +1,8 @@
 // The preview page, as `cargo dev` serves it and as Trunk does.
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { createServer } from "node:net";
 import { after, test } from "node:test";
 import { eventually, launch, mounted } from "../support/browser.js";
-import { connect, gallery, start } from "../support/servers.js";
+import { connect, freePort, gallery, start } from "../support/servers.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -46,11 +44,7 @@ test("cargo dev serves a page on which to call a tool and use its widget", async
 });
 
 test("trunk serve builds the same page from index.html", async (t) => {
-  const spare = createServer().listen(0, "127.0.0.1");
-  await once(spare, "listening");
-  const { port } = spare.address();
-  await once(spare.close(), "close");
-
+  const port = await freePort();
   const server = await gallery();
   const trunk = await start("sh", ["-c", `exec trunk serve --offline --port ${port} >&2`], /server listening at/);
   try {

@@ -1,4 +1,5 @@
 // A real browser on the host page.
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer, request } from "node:http";
@@ -75,6 +76,13 @@ export async function launch() {
       await page.evaluate((options) => window.mount(options), mountOptions(options));
       return mounted(page);
     },
+    /** Mounts a page under a hand-scripted host. `behave` finds the other options in `host.data`. */
+    async mountScripted(test, { engine, html, script, behave, ...data }) {
+      const page = await newPage(test);
+      const options = { html, head: head(engine, script), behave: behave?.toString(), data };
+      await page.evaluate((options) => window.mountScripted(options), options);
+      return mounted(page);
+    },
     close: () => browser.close().then(hostPage.close),
   };
 }
@@ -88,6 +96,13 @@ export function mounted(page) {
     inFrame,
     engine: () => view.locator("html[data-engine]").getAttribute("data-engine"),
     alert: () => view.getByRole("alert").first().textContent(),
+    /** Waits until the element with this id has this text. */
+    shows: (id, expected) =>
+      eventually(async () => {
+        const text = await view.locator(`#${id}`).textContent();
+        (expected instanceof RegExp ? assert.match : assert.equal)(text, expected);
+      }),
+    press: (name) => view.getByRole("button", { name, exact: true }).dispatchEvent("click"),
     /** What the view has posted with this method. */
     sent: (method) => page.evaluate((method) => window.sent.filter((it) => it.method === method), method),
   };

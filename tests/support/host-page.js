@@ -46,3 +46,33 @@ window.mount = async ({ html, head, server, input, result, context = {}, capabil
   window.loadedAt = performance.timeOrigin + performance.now();
   window.load(html, head);
 };
+
+/**
+ * Mounts a page under a host that `behave` scripts by hand, to do what AppBridge never would. It
+ * gets each message from the view, and returns true for those that it has dealt with.
+ */
+window.mountScripted = ({ html, head, behave, data }) => {
+  const frame = window.addFrame();
+  const post = (message) => frame.contentWindow.postMessage({ jsonrpc: "2.0", ...message }, "*");
+  const host = (window.host = {
+    frame,
+    data,
+    post,
+    reply: ({ id }, result) => (post({ id, result }), true),
+    fail: ({ id }, code, message) => (post({ id, error: { code, message } }), true),
+    notify: (name, params) => (post({ method: `ui/notifications/${name}`, params }), true),
+    welcome: (request, hostCapabilities = {}, hostContext = {}) =>
+      host.reply(request, { protocolVersion: "2026-01-26", hostInfo: info, hostCapabilities, hostContext }),
+  });
+  const script = behave ? new Function(`return ${behave}`)() : () => false;
+  window.addEventListener("message", ({ source, data: message }) => {
+    if (source !== frame.contentWindow || script(message, host)) return;
+    if (message.method === "ui/initialize") host.welcome(message);
+    else if (message.method === "ui/notifications/initialized") {
+      if (data.input) host.notify("tool-input", { arguments: data.input });
+      if (data.result) host.notify("tool-result", data.result);
+    } else if (message.method === "ui/notifications/size-changed") frame.style.height = `${message.params.height}px`;
+    else if (message.method && "id" in message) host.fail(message, -32601, "Method not found");
+  });
+  window.load(html, head);
+};

@@ -2,6 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
@@ -11,6 +12,16 @@ export const target = join(root, "target");
 
 /** A built page. `tests/run` puts the test-only builds under target/e2e. */
 export const page = (name, folder = "dist") => readFileSync(join(root, folder, `${name}.html`), "utf8");
+
+export const manifest = (folder = "dist") => JSON.parse(readFileSync(join(root, folder, "manifest.json"), "utf8"));
+
+export async function freePort() {
+  const spare = createServer().listen(0, "127.0.0.1");
+  await once(spare, "listening");
+  const { port } = spare.address();
+  await once(spare.close(), "close");
+  return port;
+}
 
 /** Runs a program until its standard error matches `ready`. */
 export async function start(command, args, ready, options = {}) {

@@ -3,12 +3,12 @@
 use std::fmt;
 
 /// The result of asking the host for something.
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = HostError> = std::result::Result<T, E>;
 
 /// Why a request to the host, or a tool call, gave no value. It displays as a sentence for users.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Error {
+pub enum HostError {
     /// The host does not have this feature, named here.
     Unsupported(String),
     /// The host or its user said no.
@@ -32,7 +32,7 @@ pub enum Error {
     Closed,
 }
 
-impl fmt::Display for Error {
+impl fmt::Display for HostError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (lead, detail) = match self {
             Self::Unsupported(feature) => ("This host does not support ", feature.as_str()),
@@ -51,4 +51,4 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for HostError {}

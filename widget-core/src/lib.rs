@@ -26,8 +26,11 @@
 pub mod bridge;
 mod error;
 
-pub use error::{Error, Result};
-pub use widget_protocol::wire::{DisplayMode, Theme};
+pub use error::{HostError, Result};
+pub use widget_macros::messages;
+pub use widget_protocol::wire::{
+    Content, Direction, DisplayMode, Feature, LogLevel, Platform, ResourceContents, Theme,
+};
 
 #[cfg(target_arch = "wasm32")]
 mod browser;

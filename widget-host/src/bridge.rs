@@ -5,12 +5,12 @@ use serde_json::{Value, json};
 use wasm_bindgen_futures::spawn_local;
 use widget_protocol::wire::{Feature, PROTOCOL_VERSION, code, method};
 
-use crate::{Fault, Host, Profile, host::Answer};
+use crate::{Fault, Profile, TestHost, host::Answer};
 
 /// The official example host's.
 const DEFAULT_STATE_CAP: usize = 65_536;
 
-impl Host {
+impl TestHost {
     /// Takes a message from the view.
     pub(crate) fn receive(&self, message: Value) {
         let (id, params) = (message["id"].clone(), message["params"].clone());

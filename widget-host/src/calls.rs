@@ -10,7 +10,7 @@ use widget_protocol::{
 };
 
 use crate::{
-    Fault, Host,
+    Fault, TestHost,
     host::Answer,
     js::tick,
     model::text_of,
@@ -27,7 +27,7 @@ pub(crate) struct Waiting {
 pub struct Call<T> {
     /// What the view passed.
     pub input: T,
-    host: Host,
+    host: TestHost,
     waiting: Waiting,
 }
 
@@ -60,12 +60,16 @@ impl<T: Tool> Call<T> {
     }
 }
 
-impl Host {
-    /// Answers the view's calls of `T` from now on. Other calls wait for [`Host::take_call`].
+impl TestHost {
+    /// Answers the view's calls of `T` from now on. Other calls wait for [`TestHost::take_call`].
     pub fn on_call<T: Tool>(&self, tool: impl Fn(T) -> Result<T::Output, String> + 'static) {
-        self.on(T::NAME, move |arguments| match tool(decode(arguments)) {
-            Ok(output) => success(json!(output), Value::Null),
-            Err(message) => failure(&message),
+        self.on(T::NAME, move |arguments| {
+            let input =
+                T::deserialize(arguments).map_err(|why| format!("Invalid arguments: {why}."));
+            match input.and_then(&tool) {
+                Ok(output) => success(json!(output), Value::Null),
+                Err(message) => failure(&message),
+            }
         });
     }
 

@@ -4,11 +4,11 @@ use wasm_bindgen::{JsCast, UnwrapThrowExt};
 use web_sys::{Event, EventInit, HtmlElement};
 
 use crate::{
-    Host,
+    TestHost,
     js::{self, tick},
 };
 
-impl Host {
+impl TestHost {
     /// All the view's text, the runtime's notices included.
     pub fn text(&self) -> String {
         self.text_of("#widget")

@@ -7,13 +7,13 @@ use serde_json::Value;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{HtmlIFrameElement, MessageEvent};
 
-use crate::{Host, js};
+use crate::{TestHost, js};
 
 /// A page in a frame. Dropping it stops the host from listening.
 #[must_use]
 pub struct Framed(#[expect(dead_code, reason = "held to be dropped")] EventListener);
 
-impl Host {
+impl TestHost {
     /// Loads a resource, as `resources/read` gave it, into `frame`, and opens it with a tool call's
     /// `input` and `result`. The frame gets scripts only, under the standard's policy with the
     /// domains that the resource declares. That policy forbids WebAssembly, unless `allow_wasm`.

@@ -21,7 +21,7 @@ type Handler = Rc<dyn Fn(Value) -> LocalBoxFuture<'static, Answer>>;
 ///
 /// Each `async` method returns once the view has reacted.
 #[derive(Clone)]
-pub struct Host {
+pub struct TestHost {
     pub(crate) profile: Profile,
     state: Rc<RefCell<State>>,
 }
@@ -48,7 +48,7 @@ pub(crate) struct State {
     pub is_discarding: bool,
 }
 
-impl Host {
+impl TestHost {
     /// A host with no view yet.
     pub fn new(profile: Profile) -> Self {
         let context = match profile {
@@ -82,7 +82,7 @@ impl Host {
         self
     }
 
-    /// Starts with state that an earlier view saved, as [`Host::saved_state`] gave it.
+    /// Starts with state that an earlier view saved, as [`TestHost::saved_state`] gave it.
     #[must_use]
     pub fn with_saved_state(self, saved: Value) -> Self {
         self.state().widget_state = json!({ "modelContent": null, "privateContent": saved });
@@ -92,7 +92,16 @@ impl Host {
 
     /// Answers a bridge method or a `window.openai` member with `answer`, from now on.
     pub fn on(&self, name: &str, answer: impl Fn(Value) -> Value + 'static) {
-        let handler = move |params| Box::pin(std::future::ready(Ok(answer(params)))) as _;
+        self.on_fallible(name, move |params| Ok(answer(params)));
+    }
+
+    /// Like [`TestHost::on`], where the answer may be a JSON-RPC error's code and message.
+    pub fn on_fallible(
+        &self,
+        name: &str,
+        answer: impl Fn(Value) -> Result<Value, (i32, String)> + 'static,
+    ) {
+        let handler = move |params| Box::pin(std::future::ready(answer(params))) as _;
         self.state().handlers.insert(name.into(), Rc::new(handler));
     }
 

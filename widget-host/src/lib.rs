@@ -6,10 +6,10 @@
 //! # #[tool(output = Roll)] struct RollDice { sides: u32 }
 //! # #[widget_protocol::data] struct Roll { sides: u32, value: u32 }
 //! # fn widget_main() {}
-//! use widget_host::{Host, Profile};
+//! use widget_host::{TestHost, Profile};
 //!
 //! # async fn test() {
-//! let host = Host::new(Profile::Strict).mount(widget_main).await;
+//! let host = TestHost::new(Profile::Strict).mount(widget_main).await;
 //! host.send_result::<RollDice>(Roll { sides: 6, value: 4 }).await;
 //! host.click("Re-roll").await;
 //! host.take_call::<RollDice>().reply(Roll { sides: 6, value: 2 }).await;
@@ -38,7 +38,7 @@ mod results;
 
 pub use calls::Call;
 pub use frame::Framed;
-pub use host::Host;
+pub use host::TestHost;
 pub use model::ModelView;
 pub use profile::{Fault, Profile};
 pub use serde_json::{Value, json};

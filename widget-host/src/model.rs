@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::Host;
+use crate::TestHost;
 
 /// All that would reach the model, by every route.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -44,7 +44,7 @@ fn mentions(value: &Value, text: &str) -> bool {
     }
 }
 
-impl Host {
+impl TestHost {
     /// What the model would see now.
     pub fn model(&self) -> ModelView {
         let state = self.state();

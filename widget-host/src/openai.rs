@@ -7,9 +7,9 @@ use wasm_bindgen_futures::future_to_promise;
 use web_sys::{CustomEvent, CustomEventInit};
 use widget_protocol::wire::{Feature, member};
 
-use crate::{Fault, Host, host::Answer, js};
+use crate::{Fault, TestHost, host::Answer, js};
 
-impl Host {
+impl TestHost {
     /// The value of `window.openai`.
     pub(crate) fn openai_object(&self) -> JsValue {
         if !self.profile.has_openai() {
@@ -27,6 +27,10 @@ impl Host {
             let call = move |first: JsValue, second: JsValue| {
                 let (host, params) = (host.clone(), params_of(name, &first, &second));
                 host.state().sent.push((name.into(), params.clone()));
+                // This member serves two features.
+                let shares_only = name == member::SET_WIDGET_STATE
+                    && params["privateContent"] == host.state().widget_state["privateContent"];
+                let feature = if shares_only { Some(Feature::ModelContext) } else { feature };
                 future_to_promise(async move {
                     let otherwise = async |params| host.answer_member(name, params).await;
                     match host.serve(feature, name, params, otherwise).await {
@@ -89,10 +93,11 @@ impl Host {
 
     /// The user pays at once, and the server's tool decides the rest.
     async fn complete_checkout(&self, session: &Value) -> Answer {
+        let provider = session["payment_provider"]["provider"].as_str().unwrap_or("test");
         let arguments = json!({
             "checkout_session_id": session["id"],
             "buyer": { "first_name": "Test", "last_name": "Buyer", "email": "buyer@example.com" },
-            "payment_data": { "token": "test_token", "provider": session["payment_provider"]["provider"] },
+            "payment_data": { "token": "test_token", "provider": provider },
         });
         let result =
             self.call_tool(json!({ "name": "complete_checkout", "arguments": arguments })).await?;

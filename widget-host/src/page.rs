@@ -1,29 +1,30 @@
 //! Hosting a view that runs in the test's own page.
 
-use std::{cell::Cell, rc::Rc};
+use std::{cell::Cell, pin::pin, rc::Rc};
 
+use futures::future::select;
 use gloo_timers::future::TimeoutFuture;
 use js_sys::{Object, Reflect};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{MessageEvent, MessageEventInit};
+use web_sys::{Event, MessageEvent, MessageEventInit};
 use widget_protocol::wire::method;
 
 use crate::{
-    Host,
+    TestHost,
     js::{self, tick},
 };
 
-/// A view without a bridge takes the longest to settle, and less than this.
-const MOUNT_DEADLINE_MS: u32 = 3000;
+/// Longer than a view takes to settle on `window.openai`, or to flush at teardown.
+const DEADLINE_MS: u32 = 4000;
 
 thread_local! {
     /// The page has one `window.parent`, so it has one view at a time.
-    static MOUNTED: Cell<Option<Host>> = const { Cell::new(None) };
+    static MOUNTED: Cell<Option<TestHost>> = const { Cell::new(None) };
 }
 
-impl Host {
+impl TestHost {
     /// Runs a widget's `main`, and returns once the view has reported its size.
     ///
     /// Any earlier view is removed first. Mounting again on the same host is a reload: the new view
@@ -45,7 +46,7 @@ impl Host {
         }
         main();
 
-        for _ in 0..MOUNT_DEADLINE_MS / 5 {
+        for _ in 0..DEADLINE_MS / 5 {
             if self.height().is_some() {
                 break;
             }
@@ -69,12 +70,21 @@ impl Host {
         tick().await;
     }
 
+    /// Puts the tab in the background, or brings it back.
+    pub async fn set_hidden(&self, hidden: bool) {
+        let document = js::window().document().unwrap_throw();
+        shadow(&document, "hidden", &hidden.into());
+        document.dispatch_event(&Event::new("visibilitychange").unwrap_throw()).unwrap_throw();
+        tick().await;
+    }
+
     async fn discard_view(&self) {
         self.state().is_discarding = true;
         let sent = self.state().sent.len();
         self.state().waiting.clear();
-        self.teardown().await;
-        tick().await;
+        // A view that has panicked never answers, and must not hold up the next test.
+        select(pin!(self.teardown()), TimeoutFuture::new(DEADLINE_MS)).await;
+        self.set_hidden(false).await;
         self.state().sent.truncate(sent);
         self.state().is_discarding = false;
         self.find("#widget").remove();
@@ -99,10 +109,15 @@ impl Host {
             init.set_data(&js::from_json(message));
             let event = MessageEvent::new_with_event_init_dict("message", &init).unwrap_throw();
             // The constructor takes only a real window as the source.
-            let source = Object::new();
-            js::set(&source, "value", &parent);
-            Reflect::define_property(&event, &"source".into(), &source).unwrap_throw();
+            shadow(&event, "source", &parent);
             spawn_local(async move { _ = js::window().dispatch_event(&event) });
         }));
     }
+}
+
+/// Overrides a read-only property.
+fn shadow(object: &Object, key: &str, value: &JsValue) {
+    let descriptor = js::from_json(&json!({ "configurable": true }));
+    js::set(&descriptor, "value", value);
+    Reflect::define_property(object, &key.into(), descriptor.unchecked_ref()).unwrap_throw();
 }

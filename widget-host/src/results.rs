@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use widget_protocol::{Tool, wire::method};
 
-use crate::{Fault, Host, js::tick};
+use crate::{Fault, TestHost, js::tick};
 
 /// A result as `widget-server` sends it.
 pub(crate) fn success(output: Value, hidden: Value) -> Value {
@@ -19,7 +19,7 @@ pub(crate) fn failure(message: &str) -> Value {
     json!({ "content": [{ "type": "text", "text": message }], "isError": true })
 }
 
-impl Host {
+impl TestHost {
     /// Sends the arguments as far as the model has written them.
     pub async fn send_partial_input(&self, arguments: Value) {
         self.notify(method::TOOL_INPUT_PARTIAL, json!({ "arguments": arguments })).await;

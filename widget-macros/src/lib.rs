@@ -1,6 +1,7 @@
 //! Macros that save typing. Use them through `widget-protocol` and `widget-core`.
 
 mod data;
+mod messages;
 mod tool;
 
 use proc_macro::TokenStream;
@@ -37,4 +38,25 @@ pub fn tool(options: TokenStream, item: TokenStream) -> TokenStream {
     let tool = tool::expand(options.into(), &item).unwrap_or_else(syn::Error::into_compile_error);
     let data = data::expand(item);
     quote::quote!(#data #tool).into()
+}
+
+/// Compiles JSON message catalogues into a type for `use_messages`, with a method for each message.
+///
+/// `messages!(pub Text: "locales/en.json", "locales/es.json")` takes paths from the crate's root,
+/// the default first. A file's name is its locale.
+///
+/// ```json
+/// {
+///   "greeting": "Hello, {name}",
+///   "tasks_left": { "=0": "All done", "one": "{count} task left", "other": "{count} tasks left" }
+/// }
+/// ```
+///
+/// A method takes `count` first, and then the other placeholders in alphabetical order. A key or
+/// placeholder that the default catalogue lacks is a compile error.
+#[proc_macro]
+pub fn messages(input: TokenStream) -> TokenStream {
+    messages::expand(parse_macro_input!(input))
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
 }

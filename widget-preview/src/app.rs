@@ -2,7 +2,7 @@
 
 use leptos::{html::Iframe, prelude::*, task::spawn_local};
 use serde_json::{Value, json};
-use widget_host::{Host, Profile};
+use widget_host::{Profile, TestHost};
 use widget_protocol::wire::method;
 
 use crate::mcp;
@@ -84,7 +84,7 @@ fn Outcome(turn: Turn, allow_wasm: bool) -> impl IntoView {
         frame.on_load(move |frame| {
             let is_dark = window().match_media("(prefers-color-scheme: dark)").ok().flatten();
             let theme = if is_dark.is_some_and(|it| it.matches()) { "dark" } else { "light" };
-            let host = Host::new(Profile::Strict).with_context(json!({ "theme": theme }));
+            let host = TestHost::new(Profile::Strict).with_context(json!({ "theme": theme }));
             host.forward_calls(|params| async {
                 mcp::request(&server(), method::CALL_TOOL, params).await
             });

@@ -26,6 +26,10 @@
 
 #![warn(missing_docs)]
 
+// Lets the macros, which name this crate, work inside it.
+extern crate self as widget_protocol;
+
+pub mod checkout;
 mod tool;
 pub mod wire;
 

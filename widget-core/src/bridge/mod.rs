@@ -12,7 +12,7 @@ pub use height::{HeightGovernor, Verdict};
 pub use payload::{MAX_MESSAGE_BYTES, MAX_MESSAGE_DEPTH, Payload};
 use widget_protocol::wire::{code, method};
 
-use crate::{Error, Result};
+use crate::{HostError, Result};
 
 /// Milliseconds: a span, or an instant on any monotonic clock.
 pub type Millis = f64;
@@ -37,7 +37,7 @@ pub enum Event<P> {
     /// The host has not answered for a while, and perhaps has no bridge.
     Silent,
     /// The host refused the handshake or never answered it.
-    ConnectFailed(Error),
+    ConnectFailed(HostError),
     /// The host sent a notification or, with an `id`, a request to [`Bridge::respond`] to.
     Incoming {
         /// The request's id.
@@ -48,7 +48,7 @@ pub enum Event<P> {
         params: P,
     },
     /// A notification was past the limits.
-    Dropped(Error),
+    Dropped(HostError),
     /// A pending call reported progress, with these parameters.
     Progress(CallId, P),
     /// A call ended. Each call that is not cancelled does so exactly once.
@@ -109,7 +109,7 @@ impl<P: Payload> Bridge<P> {
         self.last_id += 1;
         let id = self.last_id;
         if let Phase::Failed | Phase::Closed = self.phase {
-            self.events.push_back(Event::Settled(id, Err(Error::Closed)));
+            self.events.push_back(Event::Settled(id, Err(HostError::Closed)));
         } else {
             self.pending.push(Pending {
                 id,
@@ -128,7 +128,7 @@ impl<P: Payload> Bridge<P> {
     }
 
     /// Answers a host's request with a result, or with an error's code and message.
-    pub fn respond(&mut self, id: &P, answer: std::result::Result<P, (i32, &str)>) {
+    pub fn respond(&mut self, id: &P, answer: Result<P, (i32, &str)>) {
         let (key, value) = match answer {
             Ok(result) => ("result", result),
             Err((code, message)) => {
@@ -188,7 +188,7 @@ impl<P: Payload> Bridge<P> {
         while let Some(late) = self.pending.iter().find(|call| call.deadline <= now) {
             let id = late.id;
             self.cancel(id);
-            self.events.push_back(Event::Settled(id, Err(Error::TimedOut)));
+            self.events.push_back(Event::Settled(id, Err(HostError::TimedOut)));
         }
         // One step at a time: after a long pause, the host deserves another chance to answer.
         if let Phase::Connecting { params, since, retries } = &mut self.phase
@@ -197,13 +197,18 @@ impl<P: Payload> Bridge<P> {
             *since = now - HANDSHAKE_RETRIES[*retries];
             *retries += 1;
             if *retries == HANDSHAKE_RETRIES.len() {
-                return self.fail(Error::TimedOut);
+                return self.fail(HostError::TimedOut);
             }
             self.outbox.push_back(request(HANDSHAKE, method::INITIALIZE, params));
             if *retries == SILENT_AFTER_RETRIES {
                 self.events.push_back(Event::Silent);
             }
         }
+    }
+
+    /// Whether the handshake is still being tried.
+    pub fn is_connecting(&self) -> bool {
+        matches!(self.phase, Phase::Connecting { .. })
     }
 
     /// The next message to post to the parent window.
@@ -268,7 +273,7 @@ impl<P: Payload> Bridge<P> {
         self.events.push_back(Event::Connected(result));
     }
 
-    fn fail(&mut self, error: Error) {
+    fn fail(&mut self, error: HostError) {
         self.events.push_back(Event::ConnectFailed(error));
         self.end(Phase::Failed);
     }
@@ -277,7 +282,7 @@ impl<P: Payload> Bridge<P> {
         self.phase = phase;
         self.held.clear();
         for call in std::mem::take(&mut self.pending) {
-            self.events.push_back(Event::Settled(call.id, Err(Error::Closed)));
+            self.events.push_back(Event::Settled(call.id, Err(HostError::Closed)));
         }
     }
 
@@ -307,7 +312,7 @@ fn outcome<P: Payload>(method: &str, reply: &P) -> Result<P> {
     };
     let message = error.get_string("message").or_else(|| error.as_string()).unwrap_or_default();
     Err(match error.get_number("code").map(|code| code as i32) {
-        Some(code::METHOD_NOT_FOUND) => Error::Unsupported(method.into()),
-        code => Error::Refused { code, message },
+        Some(code::METHOD_NOT_FOUND) => HostError::Unsupported(method.into()),
+        code => HostError::Refused { code, message },
     })
 }

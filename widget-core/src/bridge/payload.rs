@@ -1,6 +1,6 @@
 //! JSON values, as far as the protocol looks into them.
 
-use crate::{Error, Result};
+use crate::{HostError, Result};
 
 /// The largest message taken from a host, in bytes of JSON.
 pub const MAX_MESSAGE_BYTES: usize = 32 << 20;
@@ -38,10 +38,11 @@ pub trait Payload: Clone {
 
     /// Refuses a value that decoding could run out of memory or stack on.
     fn check_limits(&self) -> Result<()> {
-        let too_deep = || Error::TooLarge("a message must be JSON nested at most 128 deep".into());
+        let too_deep =
+            || HostError::TooLarge("a message must be JSON nested at most 128 deep".into());
         let text = self.to_text().ok_or_else(too_deep)?;
         if text.len() > MAX_MESSAGE_BYTES {
-            return Err(Error::TooLarge("a message may have at most 32 MiB".into()));
+            return Err(HostError::TooLarge("a message may have at most 32 MiB".into()));
         }
         if is_too_deep(&text) { Err(too_deep()) } else { Ok(()) }
     }

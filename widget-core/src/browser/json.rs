@@ -1,11 +1,11 @@
 //! JSON that stays on the JavaScript side until an author's type is asked for.
 
-use js_sys::{Array, JSON, Object, Reflect};
+use js_sys::{Array, Function, JSON, Object, Reflect};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_wasm_bindgen::{Deserializer, Serializer};
 use wasm_bindgen::{JsCast, JsValue};
 
-use crate::{Error, Result, bridge::Payload};
+use crate::{HostError, Result, bridge::Payload};
 
 /// An untyped JSON value, for what has no type yet. Clones share it.
 #[derive(Clone)]
@@ -17,7 +17,9 @@ impl Json {
     /// Converts a value. An integer past 2^53 is an error, since JSON would round it.
     pub fn encode<T: Serialize + ?Sized>(value: &T) -> Result<Self> {
         let encoded = value.serialize(&Serializer::json_compatible());
-        encoded.map(Self).map_err(|error| Error::Unencodable(Self(error.into()).thrown_message()))
+        encoded
+            .map(Self)
+            .map_err(|error| HostError::Unencodable(Self(error.into()).thrown_message()))
     }
 
     /// Converts to a type. The error says where the value does not fit.
@@ -50,6 +52,21 @@ impl Json {
         Self(copy.into())
     }
 
+    /// A copy of this object with one field set.
+    pub(crate) fn with(&self, key: &str, value: &Json) -> Self {
+        self.merged(&Self::object(&[(key, value)]))
+    }
+
+    /// An object with one field, a string.
+    pub(crate) fn field(key: &str, text: &str) -> Self {
+        Self::object(&[(key, &Self::string(text))])
+    }
+
+    /// MCP content that is one block of text.
+    pub(crate) fn text_content(text: &str) -> Self {
+        Self::array(&[Self::field("type", "text").with("text", &Self::string(text))])
+    }
+
     pub(crate) fn is_object(&self) -> bool {
         self.0.is_object() && !self.0.is_array()
     }
@@ -79,6 +96,12 @@ impl Json {
         keys.items().iter().filter_map(Json::as_string).collect()
     }
 
+    /// Calls a method. It gives nothing if there is none, or if that throws.
+    pub(crate) fn invoke(&self, method: &str, arguments: &[Json]) -> Option<Json> {
+        let method: Function = self.get(method)?.0.dyn_into().ok()?;
+        method.apply(&self.0, Self::array(arguments).0.unchecked_ref()).ok().map(Self)
+    }
+
     /// Whether both are the same JSON.
     pub(crate) fn same_as(&self, other: &Json) -> bool {
         self.0 == other.0 || self.to_text() == other.to_text()
@@ -90,10 +113,10 @@ impl Json {
     }
 }
 
-fn misfit(error: serde_path_to_error::Error<serde_wasm_bindgen::Error>) -> Error {
+fn misfit(error: serde_path_to_error::Error<serde_wasm_bindgen::Error>) -> HostError {
     let path = error.path().to_string();
     let why = Json(error.into_inner().into()).thrown_message();
-    Error::Undecodable(if path == "." { why } else { ["`", &path, "`: ", &why].concat() })
+    HostError::Undecodable(if path == "." { why } else { ["`", &path, "`: ", &why].concat() })
 }
 
 impl From<bool> for Json {
@@ -141,5 +164,18 @@ impl Payload for Json {
 
     fn to_text(&self) -> Option<String> {
         JSON::stringify(&self.0).ok()?.as_string()
+    }
+}
+
+/// Lets a struct have a field of any JSON, such as a schema.
+impl Serialize for Json {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serde_wasm_bindgen::preserve::serialize(&self.0, serializer)
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Json {
+    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        serde_wasm_bindgen::preserve::deserialize(from).map(Self)
     }
 }

@@ -1,12 +1,15 @@
 //! The browser's side of things. Nothing here knows Leptos or the state of the session.
 
 pub(crate) mod autosize;
+pub(crate) mod forms;
 mod json;
+pub(crate) mod locale;
 pub(crate) mod notice;
 pub(crate) mod openai;
 pub(crate) mod page;
 pub(crate) mod theme;
 pub(crate) mod transport;
+pub(crate) mod watch;
 
 pub use json::Json;
 use wasm_bindgen::{JsCast, UnwrapThrowExt};
@@ -33,4 +36,15 @@ pub(crate) fn element(tag: &str) -> HtmlElement {
 
 pub(crate) fn now() -> Millis {
     window().performance().unwrap_throw().now()
+}
+
+/// Browsers run a timer at once if its delay does not fit in 31 bits.
+pub(crate) fn timer_delay(span: Millis) -> u32 {
+    span.ceil().min(i32::MAX.into()) as u32
+}
+
+/// `new Path.To.Class(...arguments)`. It gives nothing if there is no such class, or if that throws.
+pub(crate) fn construct(class: &str, arguments: &[Json]) -> Option<Json> {
+    let class: js_sys::Function = Json(window().into()).at(class)?.0.unchecked_into();
+    js_sys::Reflect::construct(&class, Json::array(arguments).0.unchecked_ref()).ok().map(Json)
 }

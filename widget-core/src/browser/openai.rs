@@ -6,7 +6,7 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 
 use super::{Json, window};
-use crate::{Error, Result, bridge::Payload};
+use crate::{HostError, Result, bridge::Payload};
 
 pub(crate) fn object() -> Option<Json> {
     Json(window().into()).get("openai")
@@ -24,9 +24,10 @@ fn function(method: &str) -> Option<(Json, Function)> {
 
 /// Calls a method now. The future gives its value, whether or not that was a promise.
 pub(crate) fn call(method: &str, arguments: &[Json]) -> impl Future<Output = Result<Json>> + use<> {
-    let refused = |thrown| Error::Refused { code: None, message: Json(thrown).thrown_message() };
+    let refused =
+        |thrown| HostError::Refused { code: None, message: Json(thrown).thrown_message() };
     let returned = function(method)
-        .ok_or_else(|| Error::Unsupported(method.into()))
+        .ok_or_else(|| HostError::Unsupported(method.into()))
         .and_then(|(openai, function)| {
             function.apply(&openai.0, Json::array(arguments).0.unchecked_ref()).map_err(refused)
         })

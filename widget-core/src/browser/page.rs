@@ -40,3 +40,20 @@ pub(crate) fn container() -> HtmlElement {
     let widget = document().get_element_by_id("widget").map(JsCast::unchecked_into);
     widget.or_else(|| document().body()).unwrap_throw()
 }
+
+/// A view tool's entry for `tools/list`. Schemas are made natively, so they come from the page.
+pub(crate) fn tool_definition(name: &str, description: &str) -> crate::Result<Json> {
+    let Some(page) = Page::get() else {
+        let any_input = Json::field("type", "object");
+        let described = Json::field("name", name).with("description", &Json::string(description));
+        return Ok(described.with("inputSchema", &any_input));
+    };
+    let declared = page.config("viewTools").unwrap_or(Json::NULL).items();
+    let definition =
+        declared.into_iter().find(|it| it.get_string("name").is_some_and(|it| it == name));
+    definition.ok_or_else(|| {
+        crate::HostError::Unencodable(format!(
+            "declare `{name}` with `Widget::view_tool`, for its schema"
+        ))
+    })
+}

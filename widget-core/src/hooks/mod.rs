@@ -1,17 +1,31 @@
 //! The session as Leptos signals. A hook lasts as long as the component that called it.
 
 mod context;
+mod lifecycle;
+mod locale;
 mod notices;
+mod raw;
+mod server_data;
+mod state;
 mod tool_call;
 mod tool_result;
+mod view_tool;
 
 use std::{any::Any, rc::Rc};
 
 pub use context::*;
 use leptos::prelude::*;
+pub use lifecycle::*;
+pub use locale::*;
 pub use notices::use_notices;
+pub use raw::*;
+pub use server_data::{ServerData, use_server_data};
+pub use state::{Saved, WidgetState, use_widget_state};
 pub use tool_call::{CallStatus, ToolCall, use_tool};
-pub use tool_result::{ToolState, use_tool_input, use_tool_result};
+pub use tool_result::{
+    ToolState, use_hidden_data, use_partial_input, use_tool_input, use_tool_result,
+};
+pub use view_tool::use_view_tool;
 
 use crate::{
     Host,
@@ -21,10 +35,10 @@ use crate::{
 /// The host, for requests made from event handlers.
 ///
 /// ```no_run
-/// # use {leptos::{prelude::*, task::spawn_local}, widget_core::{doc::*, *}};
+/// # use {leptos::prelude::*, widget_core::*};
 /// let host = use_host();
-/// let roll = move |_| spawn_local(async move { _ = host.call_tool(&RollDice { sides: 6 }).await });
-/// view! { <button on:click=roll>"Roll"</button> };
+/// let ask = move |_| host.spawn(host.send_message("Suggest three more tasks."));
+/// view! { <button on:click=ask>"More"</button> };
 /// ```
 ///
 /// # Panics
@@ -58,12 +72,20 @@ fn watch<T: PartialEq + Send + Sync + 'static>(
     let session = use_host().session();
     let signal = RwSignal::new(read(&session));
     let reads = session.clone();
-    let update = move |_: &_| {
-        let new = read(&reads);
-        if signal.try_with_untracked(|old| *old != new) == Some(true) {
-            signal.set(new);
-        }
-    };
+    let update = move |_: &_| set_if_changed(signal, read(&reads));
     hold(Box::new(session.subscribe(topic, Rc::new(update))));
     signal.read_only()
+}
+
+fn set_if_changed<T: PartialEq + Send + Sync + 'static>(signal: RwSignal<T>, new: T) {
+    if signal.try_with_untracked(|old| *old != new) == Some(true) {
+        signal.set(new);
+    }
+}
+
+/// The widget's one value of type `T`. `make` runs as if in the root component, so its signals and
+/// hooks outlive the component that happened to ask first.
+fn shared<T: 'static>(make: impl FnOnce() -> T) -> Rc<T> {
+    let host = use_host();
+    host.session().extension(|| host.root().with(make))
 }

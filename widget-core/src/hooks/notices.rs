@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use super::{hold, use_host, watch};
 use crate::{
-    Error, Host, Notice,
+    Host, HostError, Notice,
     session::{Session, Topic},
 };
 
@@ -52,7 +52,7 @@ impl NoticeSlot {
         self.host.session().set_notice(self.source, notice);
     }
 
-    pub fn set_error(self, error: Option<&Error>) {
+    pub fn set_error(self, error: Option<&HostError>) {
         self.set(error.map(|error| Notice::error(error)));
     }
 }

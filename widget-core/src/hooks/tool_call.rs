@@ -8,7 +8,7 @@ use wasm_bindgen_futures::spawn_local;
 use widget_protocol::Tool;
 
 use super::{notices::NoticeSlot, use_host};
-use crate::{CallOptions, Error, Host, Progress};
+use crate::{CallOptions, Host, HostError, Progress};
 
 /// Calls the tool `T` on demand, and holds the newest call's outcome.
 ///
@@ -43,7 +43,7 @@ pub enum CallStatus {
     /// It gave [`ToolCall::value`].
     Ready,
     /// It failed.
-    Failed(Error),
+    Failed(HostError),
     /// [`ToolCall::cancel`] ended it.
     Cancelled,
 }

@@ -4,12 +4,13 @@ use std::{cell::Cell, rc::Rc};
 
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
+use serde::de::DeserializeOwned;
 use wasm_bindgen_futures::spawn_local;
 use widget_protocol::Tool;
 
 use super::{follow, notices::NoticeSlot, use_host};
 use crate::{
-    CallOptions, Error, Json, Notice,
+    CallOptions, HostError, Json, Notice,
     host::no_data,
     session::{Outcome, Session, Topic},
 };
@@ -25,7 +26,7 @@ pub enum ToolState<T> {
     /// It is here.
     Ready(T),
     /// The tool failed, or what came does not fit `T`.
-    Failed(Error),
+    Failed(HostError),
     /// The user or the host cancelled the call, perhaps with a reason.
     Cancelled(Option<String>),
 }
@@ -37,7 +38,7 @@ impl<T> ToolState<T> {
     }
 
     /// The error, if it failed.
-    pub fn error(&self) -> Option<&Error> {
+    pub fn error(&self) -> Option<&HostError> {
         if let Self::Failed(error) = self { Some(error) } else { None }
     }
 
@@ -104,6 +105,52 @@ pub fn use_tool_input<T: Tool>() -> ReadSignal<ToolState<T>> {
     follow(Topic::Input, update.clone());
     follow(Topic::Outcome, update);
     state.read_only()
+}
+
+/// The arguments as far as the model has written them, and then the whole of them.
+///
+/// ```no_run
+/// # use {leptos::prelude::*, widget_core::*, widget_protocol::data};
+/// #[data]
+/// struct Draft {
+///     title: Option<String>,
+/// }
+///
+/// let draft = use_partial_input::<Draft>();
+/// view! { <h1>{move || draft.get().and_then(|draft| draft.title)}</h1> };
+/// ```
+///
+/// Make the fields of `P` optional: a draft that does not fit is skipped. Drafts are for showing,
+/// never for acting on. Hosts that do not stream give only the whole input.
+pub fn use_partial_input<P: DeserializeOwned + Send + Sync + 'static>() -> ReadSignal<Option<P>> {
+    let draft = RwSignal::new(None);
+    let update = move |session: &Session| {
+        let run = session.tool.borrow();
+        let newest = run.input.as_ref().or(run.partial_input.as_ref());
+        if let Some(Ok(input)) = newest.map(Json::decode) {
+            draft.set(Some(input));
+        }
+    };
+    follow(Topic::PartialInput, Rc::new(update));
+    draft.read_only()
+}
+
+/// The part of the opening result that is for the widget alone: `T`'s `hidden` type.
+///
+/// ```no_run
+/// # use {leptos::prelude::*, widget_core::{doc::*, *}};
+/// let hidden = use_hidden_data::<ShowCount>();
+/// view! { <p>{move || hidden.get().map(|it| it.history.len())}</p> };
+/// ```
+///
+/// Hosts drop or replace it, so it may stay `None`. The runtime never passes it to the model.
+pub fn use_hidden_data<T: Tool>() -> ReadSignal<Option<T::Hidden>> {
+    let hidden = RwSignal::new(None);
+    let update = move |session: &Session| {
+        hidden.set(session.tool.borrow().hidden.as_ref().and_then(|meta| meta.decode().ok()));
+    };
+    follow(Topic::Hidden, Rc::new(update));
+    hidden.read_only()
 }
 
 /// Gives `set` each state of the opening call's result, and tells the user of any that is wrong.

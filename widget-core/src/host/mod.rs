@@ -1,28 +1,84 @@
 //! [`Host`]: all that a view can ask of its host.
 
+mod checkout;
+mod conversation;
+mod features;
+mod files;
+mod frame;
+mod raw;
+mod sampling;
+mod server;
 mod tools;
+pub(crate) mod widget_state;
 
 use std::rc::Rc;
 
-use leptos::prelude::{GetValue, LocalStorage, StoredValue};
+pub use checkout::Checkout;
+pub use conversation::{HandOff, ModelContext, Turn};
+pub use features::HostInfo;
+pub use files::{FileId, SelectedFile};
+use leptos::prelude::{LocalStorage, Owner, StoredValue, WithValue};
+pub use sampling::{Completion, Sampling};
+pub use server::{Listed, ListedTool};
 pub(crate) use tools::no_data;
 pub use tools::{CallOptions, Progress, ToolReply};
+use wasm_bindgen::UnwrapThrowExt;
 
-use crate::session::Session;
+use crate::{
+    HostError, Json, Notice, Result,
+    bridge::Payload,
+    session::{Request, Session, result_text},
+};
 
 /// A handle to the host, from [`use_host`](crate::use_host). It is `Copy`, like a signal.
 ///
 /// Each request takes the standard route, and a `window.openai` alias only where that is missing.
 /// It is sent once, times out after 60 seconds, and is cancelled if its future is dropped.
 #[derive(Clone, Copy)]
-pub struct Host(StoredValue<Rc<Session>, LocalStorage>);
+pub struct Host(StoredValue<(Rc<Session>, Owner), LocalStorage>);
+
+/// The place among the notices of whatever [`Host::spawn`] runs.
+struct SpawnedNotices(u32);
 
 impl Host {
     pub(crate) fn new(session: Rc<Session>) -> Self {
-        Self(StoredValue::new_local(session))
+        Self(StoredValue::new_local((session, Owner::current().unwrap_throw())))
     }
 
     pub(crate) fn session(self) -> Rc<Session> {
-        self.0.get_value()
+        self.0.with_value(|(session, _)| session.clone())
+    }
+
+    /// The owner of the whole view.
+    pub(crate) fn root(self) -> Owner {
+        self.0.with_value(|(_, root)| root.clone())
+    }
+
+    /// Runs requests from an event handler. The user is shown an error until the next `spawn`.
+    ///
+    /// ```no_run
+    /// # use {leptos::prelude::*, widget_core::*};
+    /// let host = use_host();
+    /// view! { <button on:click=move |_| host.spawn(host.open_link("https://example.com"))>"Open"</button> };
+    /// ```
+    pub fn spawn<T>(self, requests: impl Future<Output = Result<T>> + 'static) {
+        let session = self.session();
+        let source = session.extension(|| SpawnedNotices(session.notices.new_source())).0;
+        session.set_notice(source, None);
+        wasm_bindgen_futures::spawn_local(async move {
+            if let Err(error) = requests.await {
+                session.set_notice(source, Some(Notice::error(&error)));
+            }
+        });
+    }
+
+    /// Sends a request that a host may refuse with an error, or with an `isError` result.
+    async fn ask(self, request: Request<'_>) -> Result<Json> {
+        let result = self.session().request(request).await?;
+        if result.is_true("isError") {
+            let message = result.get_string("message").unwrap_or_else(|| result_text(&result));
+            return Err(HostError::Refused { code: None, message });
+        }
+        Ok(result)
     }
 }

@@ -6,7 +6,7 @@ use widget_protocol::Tool;
 
 use super::Host;
 use crate::{
-    Error, Json, Result,
+    HostError, Json, Result,
     bridge::Payload,
     session::{DEFAULT_TIMEOUT, result_data, result_text},
 };
@@ -107,6 +107,6 @@ impl Host {
     }
 }
 
-pub(crate) fn no_data() -> Error {
-    Error::Undecodable("the tool's result came without its data".into())
+pub(crate) fn no_data() -> HostError {
+    HostError::Undecodable("the tool's result came without its data".into())
 }

@@ -11,9 +11,9 @@ use widget_protocol::wire::{member, method};
 
 use super::{Link, Session, Topic};
 use crate::{
-    Error, Result,
+    HostError, Result,
     bridge::{CallId, Millis, Payload},
-    browser::{Json, now, openai},
+    browser::{Json, now, openai, timer_delay},
 };
 
 /// The official SDK's.
@@ -22,7 +22,7 @@ pub(crate) const DEFAULT_TIMEOUT: Millis = 60_000.0;
 type OnProgress = Rc<dyn Fn(Json)>;
 
 /// A `window.openai` method and its arguments.
-pub(crate) struct Alias(pub &'static str, pub Vec<Json>);
+pub(crate) struct Alias(&'static str, Vec<Json>);
 
 pub(crate) struct Request<'a> {
     pub method: &'a str,
@@ -83,39 +83,60 @@ impl<F: FnMut()> Drop for Finally<F> {
 }
 
 impl Session {
-    /// Waits until the handshake has an outcome, or the host has been silent for a while.
-    pub async fn linked(&self) -> Link {
-        while self.link.get() == Link::Connecting {
+    /// Waits for the handshake's outcome. A silent host gets only a moment if `window.openai` has
+    /// `alias` to turn to.
+    pub async fn linked(&self, alias: Option<&str>) -> Link {
+        let has_alias = || self.link.get() == Link::NoBridge && alias.is_some_and(openai::has);
+        while self.bridge.borrow().is_connecting() && !has_alias() {
             self.next(Topic::Link).await;
         }
         self.link.get()
     }
 
     /// Waits for the next change of `topic`.
-    pub async fn next(&self, topic: Topic<'static>) {
+    async fn next(&self, topic: Topic<'static>) {
         let (wake, woken) = oneshot::channel();
         let wake = std::cell::Cell::new(Some(wake));
         let _subscription = self.subscribe(topic, Rc::new(move |_| drop(wake.take())));
-        let _: std::result::Result<Result<Json>, _> = woken.await;
+        let _: Result<Result<Json>, _> = woken.await;
     }
 
     /// Sends a request once. The alias stands in only where the host has surely not acted: it has
     /// no bridge, or does not know the method. Dropping the future cancels the request.
-    pub async fn request(self: &Rc<Self>, mut request: Request<'_>) -> Result<Json> {
-        let Some(Alias(alias, arguments)) = request.alias.take() else {
-            return self.over_bridge(&request).await;
+    pub async fn request(self: &Rc<Self>, request: Request<'_>) -> Result<Json> {
+        let alias = request.alias.as_ref();
+        // Otherwise the bridge holds the request, and times it out, by itself.
+        let has_only_openai =
+            openai::object().is_some() && self.linked(alias.map(|it| it.0)).await == Link::NoBridge;
+        let result = match has_only_openai {
+            true => Err(HostError::Unsupported(request.method.into())),
+            false => self.over_bridge(&request).await,
         };
-        if self.linked().await != Link::NoBridge || !openai::has(alias) {
-            match self.over_bridge(&request).await {
-                Err(Error::Unsupported(_)) if openai::has(alias) => {}
-                settled => return settled,
+        match (result, alias) {
+            (Err(HostError::Unsupported(_)), Some(Alias(name, arguments))) if openai::has(name) => {
+                self.call_member(name, arguments, request.timeout).await
             }
+            (result, _) => result,
         }
-        let timeout = TimeoutFuture::new(request.timeout.min(i32::MAX.into()) as u32);
-        match select(pin!(openai::call(alias, &arguments)), timeout).await {
-            Either::Left((result, _)) => result.and_then(|it| it.check_reply()),
-            Either::Right(_) => Err(Error::TimedOut),
+    }
+
+    /// Calls a method of `window.openai`, and holds its value to the bridge's limits.
+    pub async fn call_member(
+        &self,
+        name: &str,
+        arguments: &[Json],
+        timeout: Millis,
+    ) -> Result<Json> {
+        if self.link.get() == Link::Closed {
+            return Err(HostError::Closed);
         }
+        let timeout = TimeoutFuture::new(timer_delay(timeout));
+        let Either::Left((value, _)) = select(pin!(openai::call(name, arguments)), timeout).await
+        else {
+            return Err(HostError::TimedOut);
+        };
+        let value = Some(value?).filter(|value| value.0.is_object()).unwrap_or_else(Json::empty);
+        value.check_limits().map(|()| value)
     }
 
     /// Calls a server tool, and gives its whole result.
@@ -131,14 +152,13 @@ impl Session {
         let request = Request { timeout, on_progress, ..Request::new(method::CALL_TOOL, params) };
 
         let reply = RefCell::new(None);
-        self.tool.borrow_mut().own_call_started();
-        let _ended = Finally(|| self.tool.borrow_mut().own_call_ended(reply.borrow().as_ref()));
+        self.own_call_started();
+        let _ended = Finally(|| self.own_call_ended(reply.take()));
         let mut result =
             self.request(request.alias(member::CALL_TOOL, vec![name, arguments])).await?;
         // Early versions of `callTool` gave only the text.
-        if let (None, Some(text)) = (result.get("content"), result.get("result")) {
-            let content = Json::array(&[Json::object(&[("text", &text)])]);
-            result = result.merged(&Json::object(&[("content", &content)]));
+        if let (None, Some(text)) = (result.get("content"), result.get_string("result")) {
+            result = result.with("content", &Json::text_content(&text));
         }
         reply.replace(Some(result.clone()));
         Ok(result)
@@ -150,8 +170,7 @@ impl Session {
         let with_token = |token: Json| match *method {
             method::CALL_TOOL => {
                 let meta = params.get("_meta").unwrap_or_else(Json::empty);
-                let meta = meta.merged(&Json::object(&[("progressToken", &token)]));
-                params.merged(&Json::object(&[("_meta", &meta)]))
+                params.with("_meta", &meta.with("progressToken", &token))
             }
             _ => params.clone(),
         };
@@ -165,13 +184,12 @@ impl Session {
             }
         });
         self.pump();
-        settled.await.unwrap_or(Err(Error::Closed))
-    }
-}
-
-impl Json {
-    /// Holds an alias's return value, which may be `undefined`, to the bridge's limits.
-    fn check_reply(self) -> Result<Self> {
-        if self.0.is_object() { self.check_limits().map(|()| self) } else { Ok(Json::empty()) }
+        let result = settled.await.unwrap_or(Err(HostError::Closed));
+        // Some servers give this error for an unknown tool, which says nothing of the host.
+        if matches!(result, Err(HostError::Unsupported(_))) && *method != method::CALL_TOOL {
+            self.unsupported.set(method, &true.into());
+            self.changed(Topic::Link);
+        }
+        result
     }
 }

@@ -39,10 +39,7 @@ impl Session {
         if let Some(height) = changes.get("maxHeight") {
             let known =
                 self.context.borrow().get("containerDimensions").unwrap_or_else(Json::empty);
-            patch.set(
-                "containerDimensions",
-                &known.merged(&Json::object(&[("maxHeight", &height)])),
-            );
+            patch.set("containerDimensions", &known.with("maxHeight", &height));
         }
         self.patch_context(&patch);
 

@@ -6,6 +6,7 @@
 mod calls;
 mod globals;
 mod notices;
+mod size;
 mod teardown;
 mod tool;
 mod topics;
@@ -16,16 +17,17 @@ use std::{
     rc::Rc,
 };
 
-pub(crate) use calls::{Alias, DEFAULT_TIMEOUT, Request};
+pub(crate) use calls::{DEFAULT_TIMEOUT, Request};
 use gloo_timers::callback::Timeout;
+pub(crate) use teardown::Flush;
 pub(crate) use tool::{Outcome, result_data, result_text};
 pub(crate) use topics::{Subscription, Topic};
-use widget_protocol::wire::{PROTOCOL_VERSION, code, member, method};
+use widget_protocol::wire::{PROTOCOL_VERSION, code, method};
 
 use crate::{
     bridge::{Bridge, Event, Payload},
     browser::{
-        Json, autosize::Autosize, notice::Notice, now, openai, page::Page, theme::HostStyles,
+        Json, forms, notice::Notice, now, openai, page::Page, theme::HostStyles, timer_delay,
         transport,
     },
 };
@@ -45,12 +47,16 @@ pub(crate) struct Session {
     timer: Cell<Option<Timeout>>,
     /// The window's listeners, dropped at teardown.
     listeners: Cell<Option<Box<dyn Any>>>,
-    autosize: RefCell<Option<Autosize>>,
+    size: RefCell<size::Size>,
     styles: RefCell<HostStyles>,
     topics: topics::Topics,
     calls: calls::Calls,
     globals: RefCell<Json>,
     flushes: teardown::Flushes,
+    /// The state of features that are in use, which others then need not carry.
+    extensions: RefCell<Vec<Rc<dyn Any>>>,
+    /// Has a key for each method that the host has said it does not know.
+    pub unsupported: Json,
     pub notices: notices::Notices,
     pub link: Cell<Link>,
     /// The result of `ui/initialize`.
@@ -69,12 +75,14 @@ impl Session {
             bridge: Bridge::new(params, asked.is_some(), now()).into(),
             timer: None.into(),
             listeners: None.into(),
-            autosize: None.into(),
+            size: RefCell::default(),
             styles: RefCell::default(),
             topics: Default::default(),
             calls: Default::default(),
             globals: Json::empty().into(),
             flushes: Default::default(),
+            extensions: RefCell::default(),
+            unsupported: Json::empty(),
             notices: Default::default(),
             link: Link::Connecting.into(),
             handshake: Json::NULL.into(),
@@ -83,10 +91,11 @@ impl Session {
         });
 
         let (hears_messages, hears_globals) = (session.clone(), session.clone());
-        session.listeners.set(Some(Box::new([
+        session.listeners.set(Some(Box::new((
+            forms::submit_without_navigating(),
             transport::listen(move |message| hears_messages.receive(&message)),
             openai::listen(move |globals| hears_globals.apply_globals(&globals)),
-        ])));
+        ))));
         session.read_globals();
         for message in page.map(|page| page.take_backlog()).unwrap_or_default() {
             session.bridge.borrow_mut().handle_message(&message, now());
@@ -95,12 +104,12 @@ impl Session {
         session
     }
 
-    pub fn notify(self: &Rc<Self>, method: &str, params: &Json) {
+    pub fn notify(&self, method: &str, params: &Json) {
         self.bridge.borrow_mut().notify(method, params);
         self.transmit();
     }
 
-    pub fn respond(self: &Rc<Self>, id: &Json, answer: Result<Json, (i32, &str)>) {
+    pub fn respond(&self, id: &Json, answer: Result<Json, (i32, &str)>) {
         self.bridge.borrow_mut().respond(id, answer);
         self.transmit();
     }
@@ -108,6 +117,16 @@ impl Session {
     /// One of `hostCapabilities`, by dotted path.
     pub fn capability(&self, path: &str) -> Option<Json> {
         self.handshake.borrow().get("hostCapabilities")?.at(path)
+    }
+
+    /// This session's one value of type `T`, made on first use.
+    pub fn extension<T: 'static>(&self, make: impl FnOnce() -> T) -> Rc<T> {
+        let known = self.extensions.borrow().iter().find_map(|it| it.clone().downcast().ok());
+        known.unwrap_or_else(|| {
+            let made = Rc::new(make());
+            self.extensions.borrow_mut().push(made.clone());
+            made
+        })
     }
 
     fn receive(self: &Rc<Self>, message: &Json) {
@@ -129,9 +148,7 @@ impl Session {
         }
         let wake = self.bridge.borrow().poll_timeout().map(|deadline| {
             let session = self.clone();
-            // Browsers run a timer at once if its delay does not fit in 31 bits.
-            let delay = (deadline - now()).ceil().min(i32::MAX.into());
-            Timeout::new(delay as u32, move || {
+            Timeout::new(timer_delay(deadline - now()), move || {
                 session.bridge.borrow_mut().handle_timeout(now());
                 session.pump();
             })
@@ -168,7 +185,12 @@ impl Session {
         if method == method::RESOURCE_TEARDOWN {
             self.tear_down(id);
         } else if !self.publish(Topic::Request(method), &Json::array(&[id.clone(), params])) {
-            self.respond(&id, Err((code::METHOD_NOT_FOUND, "Method not found")));
+            // A view that has declared tools must list them, even before it has any.
+            let answer = match method {
+                method::LIST_TOOLS => Ok(Json::object(&[("tools", &Json::array(&[]))])),
+                _ => Err((code::METHOD_NOT_FOUND, "Method not found")),
+            };
+            self.respond(&id, answer);
         }
     }
 
@@ -198,31 +220,9 @@ impl Session {
         if link == Link::NoBridge {
             self.read_globals();
         }
-        // A fresh start reports the size again, now by the right route.
-        let session = self.clone();
-        let report = Rc::new(move |width, height| session.report_size(width, height));
-        self.autosize.replace((link != Link::Closed).then(|| Autosize::start(report)));
-        self.measure_soon();
+        self.restart_size_reports();
         self.changed(Topic::Link);
         self.changed(Topic::Context);
-    }
-
-    fn measure_soon(&self) {
-        if let Some(autosize) = self.autosize.borrow_mut().as_mut() {
-            autosize.measure_soon();
-        }
-    }
-
-    fn report_size(self: &Rc<Self>, width: f64, height: f64) {
-        let (width, height) = (Json::number(width), Json::number(height));
-        if self.link.get() == Link::Connected {
-            self.notify(
-                method::SIZE_CHANGED,
-                &Json::object(&[("width", &width), ("height", &height)]),
-            );
-        } else {
-            drop(openai::call(member::NOTIFY_INTRINSIC_HEIGHT, &[height]));
-        }
     }
 }
 

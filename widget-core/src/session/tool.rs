@@ -5,7 +5,7 @@
 
 use super::{Session, Topic, notices};
 use crate::{
-    Error,
+    HostError,
     bridge::Payload,
     browser::{Json, notice::Notice},
 };
@@ -20,7 +20,7 @@ pub(crate) enum Outcome {
     Data(Json),
     /// It succeeded, but the host passed on no data.
     NoData,
-    Failed(Error),
+    Failed(HostError),
     Cancelled(Option<String>),
 }
 
@@ -33,29 +33,13 @@ pub(crate) struct ToolRun {
     pub hidden: Option<Json>,
     own_calls_in_flight: u32,
     own_replies: Vec<Json>,
+    /// Results that came during the view's own calls, whose replies will show which are echoes.
+    suspects: Vec<Json>,
 }
 
-impl ToolRun {
-    pub(super) fn own_call_started(&mut self) {
-        self.own_calls_in_flight += 1;
-    }
-
-    pub(super) fn own_call_ended(&mut self, result: Option<&Json>) {
-        self.own_calls_in_flight -= 1;
-        if self.own_replies.len() == REMEMBERED_REPLIES {
-            self.own_replies.remove(0);
-        }
-        self.own_replies.push(result.cloned().unwrap_or(Json::NULL));
-    }
-
-    fn is_echo(&self, result: &Json) -> bool {
-        let gist =
-            |result: &Json| result.get("structuredContent").or_else(|| result.get("content"));
-        let said = gist(result).unwrap_or_else(Json::empty);
-        let was_ours = self.own_replies.iter().filter_map(gist).any(|reply| reply.same_as(&said));
-        // Until the opening call has its data, even an equal result may be that.
-        matches!(self.outcome, Outcome::Data(_)) && (self.own_calls_in_flight > 0 || was_ours)
-    }
+/// What a result says, in a form that is the same by either route.
+fn gist(result: &Json) -> Json {
+    result_data(result).ok().flatten().unwrap_or_else(|| Json::string(&result_text(result)))
 }
 
 /// The text blocks of a tool result.
@@ -71,7 +55,7 @@ pub(crate) fn result_text(result: &Json) -> String {
 /// A tool result's data, which some hosts pass on only as JSON in a text block.
 pub(crate) fn result_data(result: &Json) -> crate::Result<Option<Json>> {
     if result.is_true("isError") {
-        return Err(Error::ToolFailed(result_text(result)));
+        return Err(HostError::ToolFailed(result_text(result)));
     }
     if let Some(data) = result.get("structuredContent") {
         return Ok(Some(data));
@@ -89,6 +73,25 @@ fn arguments(arguments: Option<Json>) -> Json {
 }
 
 impl Session {
+    pub(super) fn own_call_started(&self) {
+        self.tool.borrow_mut().own_calls_in_flight += 1;
+    }
+
+    pub(super) fn own_call_ended(&self, reply: Option<Json>) {
+        let suspects = {
+            let mut run = self.tool.borrow_mut();
+            let reply = reply.unwrap_or(Json::NULL);
+            run.own_calls_in_flight -= 1;
+            run.suspects.retain(|suspect| !gist(suspect).same_as(&gist(&reply)));
+            if run.own_replies.len() == REMEMBERED_REPLIES {
+                run.own_replies.remove(0);
+            }
+            run.own_replies.push(reply);
+            std::mem::take(&mut run.suspects)
+        };
+        suspects.iter().for_each(|result| self.take_result(result));
+    }
+
     pub(super) fn take_input(&self, input: Option<Json>) {
         let input = arguments(input);
         {
@@ -111,8 +114,14 @@ impl Session {
     }
 
     pub(super) fn take_result(&self, result: &Json) {
-        if self.tool.borrow().is_echo(result) {
-            return;
+        // Until the opening call has its data, even what looks like an echo may be that.
+        if let run @ ToolRun { outcome: Outcome::Data(_), .. } = &mut *self.tool.borrow_mut() {
+            if run.own_calls_in_flight > 0 {
+                return run.suspects.push(result.clone());
+            }
+            if run.own_replies.iter().any(|reply| gist(reply).same_as(&gist(result))) {
+                return;
+            }
         }
         self.take_hidden(result.get("_meta"));
         self.take_outcome(match result_data(result) {
@@ -138,7 +147,7 @@ impl Session {
     }
 
     /// A message too large to take may well have been the result.
-    pub(super) fn drop_message(&self, error: Error) {
+    pub(super) fn drop_message(&self, error: HostError) {
         self.set_notice(notices::TOOL, Some(Notice::error(&error)));
         if matches!(self.tool.borrow().outcome, Outcome::Pending) {
             self.take_outcome(Outcome::Failed(error));

@@ -10,8 +10,8 @@ use crate::browser::Json;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Topic<'a> {
+    /// The handshake's outcome, or what the host is known to support.
     Link,
-    /// The host context, its capabilities or the members of `window.openai`.
     Context,
     Input,
     PartialInput,

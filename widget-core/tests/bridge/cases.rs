@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 use widget_core::{
-    Error,
+    HostError,
     bridge::{Bridge, Event::*, MAX_MESSAGE_BYTES, MAX_MESSAGE_DEPTH},
 };
 
@@ -55,7 +55,8 @@ fn a_silent_host_is_given_up_on_and_may_still_answer() {
     view.wait(9500.0);
     let held = view.call();
     view.wait(500.0);
-    let events = [Silent, ConnectFailed(Error::TimedOut), Settled(held, Err(Error::Closed))];
+    let events =
+        [Silent, ConnectFailed(HostError::TimedOut), Settled(held, Err(HostError::Closed))];
     view.check(&vec![hello(); 7], &events);
     view.hear(json!({ "id": 0, "result": {} }));
     view.check(&[initialized()], &[Connected(Json(json!({})))]);
@@ -74,15 +75,15 @@ fn a_refused_handshake_fails_every_call() {
     let mut view = View::new();
     view.hear(json!({ "id": 0, "error": { "code": -32602, "message": "bad" } }));
     let id = view.call();
-    let refused = Error::Refused { code: Some(-32602), message: "bad".into() };
-    view.check(&[hello()], &[ConnectFailed(refused), Settled(id, Err(Error::Closed))]);
+    let refused = HostError::Refused { code: Some(-32602), message: "bad".into() };
+    view.check(&[hello()], &[ConnectFailed(refused), Settled(id, Err(HostError::Closed))]);
 }
 
 #[test]
 fn errors_are_told_apart() {
-    let refused = |code, message: &str| Err(Error::Refused { code, message: message.into() });
+    let refused = |code, message: &str| Err(HostError::Refused { code, message: message.into() });
     for (mut reply, expected) in [
-        (json!({ "error": { "code": -32601 } }), Err(Error::Unsupported("m".into()))),
+        (json!({ "error": { "code": -32601 } }), Err(HostError::Unsupported("m".into()))),
         (json!({ "error": { "code": -32000, "message": "no" } }), refused(Some(-32000), "no")),
         (json!({ "error": "no" }), refused(None, "no")),
         (json!({ "result": null }), Ok(Json(json!({})))),
@@ -114,7 +115,7 @@ fn progress_puts_the_time_out_off_and_a_late_reply_is_ignored() {
     view.check(&[call(id)], &[Progress(id, Json(progress))]);
     view.wait(1.0);
     view.hear(json!({ "id": id, "result": {} }));
-    view.check(&[cancelled(id)], &[Settled(id, Err(Error::TimedOut))]);
+    view.check(&[cancelled(id)], &[Settled(id, Err(HostError::TimedOut))]);
 }
 
 #[test]
@@ -124,7 +125,7 @@ fn closing_ends_calls_and_silences_the_view() {
     view.bridge.close();
     view.hear(json!({ "id": "a", "method": "ping" }));
     view.bridge.notify("n", &Json(json!({})));
-    view.check(&[call(id)], &[Settled(id, Err(Error::Closed))]);
+    view.check(&[call(id)], &[Settled(id, Err(HostError::Closed))]);
 }
 
 #[test]
@@ -141,7 +142,7 @@ fn messages_past_a_limit_are_refused_with_the_limit() {
         view.hear(json!({ "method": "n", "params": payload }));
         view.hear(json!({ "id": "a", "method": "r", "params": payload }));
         let (sent, events) = view.drain();
-        let [Settled(_, Err(reply @ Error::TooLarge(_))), Dropped(notification)] = &events[..]
+        let [Settled(_, Err(reply @ HostError::TooLarge(_))), Dropped(notification)] = &events[..]
         else {
             panic!("{limit}: {} other events", events.len());
         };

@@ -1,11 +1,13 @@
 //! The words of the MCP Apps bridge, as the specification spells them.
 
-mod context;
+mod content;
 mod feature;
 pub mod method;
+mod words;
 
-pub use context::*;
+pub use content::*;
 pub use feature::{Feature, member};
+pub use words::*;
 
 /// The MCP Apps wire version.
 pub const PROTOCOL_VERSION: &str = "2026-01-26";

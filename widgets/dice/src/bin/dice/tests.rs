@@ -1,11 +1,11 @@
 use dice::tools::{RenderDiceWidget, Roll, RollDice};
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
-use widget_host::{Host, Profile};
+use widget_host::{Profile, TestHost};
 
 wasm_bindgen_test_configure!(run_in_browser);
 
-async fn showing_four(profile: Profile) -> Host {
-    let host = Host::new(profile).mount(|| widget_core::mount(crate::view::Dice)).await;
+async fn showing_four(profile: Profile) -> TestHost {
+    let host = TestHost::new(profile).mount(|| widget_core::mount(crate::view::Dice)).await;
     host.send_result::<RenderDiceWidget>(Roll { sides: 20, value: 4 }).await;
     host
 }

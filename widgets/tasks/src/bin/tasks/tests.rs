@@ -1,6 +1,6 @@
 use tasks::tools::{SetTaskDone, ShowTasks, Task, TaskList};
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
-use widget_host::{Host, Profile};
+use widget_host::{Profile, TestHost};
 
 wasm_bindgen_test_configure!(run_in_browser);
 
@@ -15,13 +15,13 @@ fn list(done: [bool; 3]) -> TaskList {
     TaskList { list: "abc".into(), tasks: tasks.collect() }
 }
 
-async fn showing(profile: Profile, list: TaskList) -> Host {
-    let host = Host::new(profile).mount(|| widget_core::mount(crate::view::Tasks)).await;
+async fn showing(profile: Profile, list: TaskList) -> TestHost {
+    let host = TestHost::new(profile).mount(|| widget_core::mount(crate::view::Tasks)).await;
     host.send_result::<ShowTasks>(list).await;
     host
 }
 
-fn ticked(host: &Host) -> Vec<String> {
+fn ticked(host: &TestHost) -> Vec<String> {
     host.find_all("label:has(:checked)").iter().filter_map(|label| label.text_content()).collect()
 }
 

@@ -1,42 +1,52 @@
-use leptos::prelude::*;
+use std::collections::HashMap;
+
+use leptos::{prelude::*, web_sys::HtmlInputElement};
 use tasks::tools::{SetTaskDone, ShowTasks, Task, TaskList};
-use widget_core::{use_tool, use_tool_result};
+use widget_core::use_server_data;
 
 #[component]
 pub fn Tasks() -> impl IntoView {
-    let shown = use_tool_result::<ShowTasks>();
-    let set_done = use_tool::<SetTaskDone>();
+    let tasks = use_server_data::<ShowTasks>()
+        .refresh_with(|TaskList { list, .. }| ShowTasks { list: list.clone() });
 
-    move || {
-        // Drawing again when a call ends also takes back a tick that failed.
-        set_done.status();
-        let TaskList { list, tasks } =
-            set_done.value().or_else(|| shown.read().ready().cloned())?;
-        let list = StoredValue::new(list);
-        let heading =
-            format!("{} of {} done", tasks.iter().filter(|it| it.done).count(), tasks.len());
-        let row = move |Task { id, title, done, .. }| {
-            let tick = move |event| {
-                let done = event_target_checked(&event);
-                set_done.dispatch(SetTaskDone { list: list.get_value(), id, done });
-            };
-            view! { <label><input type="checkbox" prop:checked=done on:change=tick />{title}</label> }
+    // One listener serves every row, however many there are.
+    let tick = move |event| {
+        let checkbox: HtmlInputElement = event_target(&event);
+        let list = tasks.data().with_untracked(|it| it.as_ref().map(|it| it.list.clone()));
+        let (Some(list), Ok(id), done) = (list, checkbox.value().parse(), checkbox.checked())
+        else {
+            return;
         };
-        let groups = by_category(tasks).into_iter().map(|(category, tasks)| {
-            view! { <section><h2>{category}</h2>{tasks.into_iter().map(row).collect_view()}</section> }
+        tasks.mutate(SetTaskDone { list, id, done }, move |list| {
+            list.tasks.iter_mut().filter(|task| task.id == id).for_each(|task| task.done = done);
         });
-        Some(view! { <main><h1>{heading}</h1>{groups.collect_view()}</main> })
+    };
+
+    view! { <main on:change=tick>{move || tasks.data().read().as_ref().map(list)}</main> }
+}
+
+fn list(TaskList { tasks, .. }: &TaskList) -> impl IntoView + use<> {
+    let done = tasks.iter().filter(|task| task.done).count();
+    let row = |Task { id, title, done, .. }: &Task| {
+        view! { <label><input type="checkbox" value=*id prop:checked=*done />{title.clone()}</label> }
+    };
+    let group = |tasks: Vec<&Task>| {
+        let category = tasks[0].category.clone();
+        view! { <section><h2>{category}</h2>{tasks.into_iter().map(row).collect_view()}</section> }
+    };
+    view! {
+        <h1>{format!("{done} of {} done", tasks.len())}</h1>
+        {by_category(tasks).into_iter().map(group).collect_view()}
     }
 }
 
 /// Categories come in the order of their first tasks.
-fn by_category(tasks: Vec<Task>) -> Vec<(String, Vec<Task>)> {
-    let mut groups: Vec<(String, Vec<Task>)> = Vec::new();
+fn by_category(tasks: &[Task]) -> Vec<Vec<&Task>> {
+    let (mut groups, mut indices) = (Vec::new(), HashMap::new());
     for task in tasks {
-        match groups.iter_mut().rfind(|(category, _)| *category == task.category) {
-            Some((_, group)) => group.push(task),
-            None => groups.push((task.category.clone(), vec![task])),
-        }
+        let index = *indices.entry(&task.category).or_insert(groups.len());
+        groups.resize_with(groups.len().max(index + 1), Vec::new);
+        groups[index].push(task);
     }
     groups
 }

@@ -1,4 +1,4 @@
-//! Values of the host context.
+//! Values that are single words on the wire.
 
 use serde::{Deserialize, Serialize};
 
@@ -46,5 +46,52 @@ words! {
         Fullscreen = "fullscreen",
         /// In a floating window.
         Pip = "pip",
+    }
+}
+
+words! {
+    /// The kind of device that the host runs on.
+    Platform {
+        /// A browser, or unknown.
+        #[default]
+        Web = "web",
+        /// A desktop application.
+        Desktop = "desktop",
+        /// A phone or tablet.
+        Mobile = "mobile",
+    }
+}
+
+words! {
+    /// The direction of text, as the `dir` attribute takes it.
+    Direction {
+        /// Left to right.
+        #[default]
+        Ltr = "ltr",
+        /// Right to left.
+        Rtl = "rtl",
+    }
+}
+
+words! {
+    /// The severity of a log message.
+    LogLevel {
+        /// Detail for debugging.
+        Debug = "debug",
+        /// Ordinary progress.
+        #[default]
+        Info = "info",
+        /// Ordinary, and worth noting.
+        Notice = "notice",
+        /// Something may be wrong.
+        Warning = "warning",
+        /// Something failed.
+        Error = "error",
+        /// A component failed.
+        Critical = "critical",
+        /// Someone must act now.
+        Alert = "alert",
+        /// Nothing works.
+        Emergency = "emergency",
     }
 }

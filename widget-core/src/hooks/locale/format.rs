@@ -1,0 +1,120 @@
+//! Numbers, money and dates, through the browser's `Intl`.
+
+use leptos::prelude::*;
+
+use super::{use_locale, use_time_zone};
+use crate::{Json, bridge::Payload, browser::construct, hooks::shared};
+
+/// Formats for the user's locale and time zone. Its methods are reactive.
+///
+/// ```no_run
+/// # use {leptos::prelude::*, widget_core::*};
+/// let format = use_format();
+/// view! { <p>{move || format.money(1999, "EUR")}</p> };
+/// ```
+pub fn use_format() -> Format {
+    *shared(|| Format {
+        locale: use_locale(),
+        time_zone: use_time_zone(),
+        made: StoredValue::new_local(Json::empty()),
+    })
+}
+
+/// A handle from [`use_format`]. Instants are milliseconds since 1970, UTC.
+#[derive(Clone, Copy)]
+pub struct Format {
+    pub(super) locale: ReadSignal<String>,
+    time_zone: ReadSignal<String>,
+    /// `Intl` objects, which are slow to make, by their class and arguments.
+    made: StoredValue<Json, LocalStorage>,
+}
+
+impl Format {
+    /// `1,234.5`.
+    pub fn number(self, value: f64) -> String {
+        self.format_number(Json::empty(), Json::number(value)).unwrap_or_default()
+    }
+
+    /// `1,234.50`, with this many decimals, up to 20.
+    pub fn fixed(self, value: f64, decimals: u8) -> String {
+        let digits = Json::number(decimals.min(20).into());
+        let options =
+            Json::object(&[("minimumFractionDigits", &digits), ("maximumFractionDigits", &digits)]);
+        self.format_number(options, Json::number(value)).unwrap_or_default()
+    }
+
+    /// `25%` for 0.25.
+    pub fn percent(self, ratio: f64) -> String {
+        self.format_number(Json::field("style", "percent"), Json::number(ratio)).unwrap_or_default()
+    }
+
+    /// `€19.99` for 1999 and `EUR`; `¥1,999` for 1999 and `JPY`. The amount is never rounded.
+    pub fn money(self, minor_amount: i64, currency: &str) -> String {
+        let units = minor_units(currency);
+        let sign = if minor_amount < 0 { "-" } else { "" };
+        let (amount, scale) = (minor_amount.unsigned_abs(), 10_u64.pow(units));
+        let decimal = match units as usize {
+            0 => format!("{sign}{amount}"),
+            width => format!("{sign}{}.{:0width$}", amount / scale, amount % scale),
+        };
+        let options = Json::field("style", "currency").with("currency", &Json::string(currency));
+        // Custom shows fewer decimals than some currencies have, which must not hide a part.
+        if amount % scale != 0 {
+            options.set("minimumFractionDigits", &Json::number(units.into()));
+        }
+        self.format_number(options, Json::string(&decimal))
+            .unwrap_or_else(|| format!("{decimal} {currency}"))
+    }
+
+    /// `Jan 2, 2027`. Empty for an instant that is not one.
+    pub fn date(self, instant: f64) -> String {
+        self.format_instant(Json::field("dateStyle", "medium"), instant)
+    }
+
+    /// `3:04 PM`.
+    pub fn time(self, instant: f64) -> String {
+        self.format_instant(Json::field("timeStyle", "short"), instant)
+    }
+
+    /// `Jan 2, 2027, 3:04 PM`.
+    pub fn date_time(self, instant: f64) -> String {
+        let options = Json::field("dateStyle", "medium").with("timeStyle", &Json::string("short"));
+        self.format_instant(options, instant)
+    }
+
+    fn format_number(self, options: Json, value: Json) -> Option<String> {
+        self.intl("Intl.NumberFormat", &self.locale.get(), options)?
+            .invoke("format", &[value])?
+            .as_string()
+    }
+
+    fn format_instant(self, options: Json, instant: f64) -> String {
+        options.set("timeZone", &Json::string(&self.time_zone.get()));
+        let format = self.intl("Intl.DateTimeFormat", &self.locale.get(), options);
+        format
+            .and_then(|it| it.invoke("format", &[Json::number(instant)])?.as_string())
+            .unwrap_or_default()
+    }
+
+    pub(super) fn intl(self, class: &str, locale: &str, options: Json) -> Option<Json> {
+        let (made, key) = (self.made.get_value(), [class, locale, &options.to_text()?].concat());
+        made.get(&key).or_else(|| {
+            construct(class, &[Json::string(locale), options]).inspect(|it| made.set(&key, it))
+        })
+    }
+}
+
+/// How many decimals an ISO 4217 currency's minor unit has. `Intl` knows only how many are
+/// customarily shown, which differs for the forint, the rupiah, the Iraqi dinar and others.
+pub fn minor_units(currency: &str) -> u32 {
+    let is_in = |codes: &str| codes.split(' ').any(|code| code.eq_ignore_ascii_case(currency));
+    if is_in("BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX UYI VND VUV XAF XOF XPF") {
+        0
+    } else if is_in("BHD IQD JOD KWD LYD OMR TND") {
+        3
+    } else if is_in("CLF UYW") {
+        4
+    } else {
+        2
+    }
+}

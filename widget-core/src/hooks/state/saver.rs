@@ -1,0 +1,157 @@
+//! Gets the state document from the host and back: by `ui/set-view-state`, or else by
+//! `window.openai`, or else nowhere.
+//!
+//! A change is written at once, since hosts reload frames without warning. Changes made during a
+//! write go together in the next.
+
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
+
+use futures::future::{FutureExt, LocalBoxFuture, Shared};
+use gloo_timers::future::TimeoutFuture;
+use widget_protocol::wire::{code, member, method};
+
+use super::document::Document;
+use crate::{
+    Host, HostError, Json, Result,
+    bridge::Payload,
+    browser::openai,
+    hooks::{notices::NoticeSlot, use_teardown},
+    host::widget_state,
+    session::{Link, Request},
+};
+
+/// When to try again after a host says that it failed for now.
+const RETRIES_MS: [u32; 2] = [250, 1000];
+
+pub(super) struct Saver {
+    host: Host,
+    notice: NoticeSlot,
+    claimed: RefCell<Vec<&'static str>>,
+    /// This view's changes: each key's entry, and any that it displaced unread.
+    changes: RefCell<Vec<(&'static str, Json, Option<Json>)>>,
+    is_dirty: Cell<bool>,
+    writing: RefCell<Option<Shared<LocalBoxFuture<'static, ()>>>>,
+}
+
+impl Saver {
+    pub fn of(host: Host) -> Rc<Self> {
+        host.session().extension(|| {
+            use_teardown(move || {
+                let writing = Self::of(host).writing.borrow().clone();
+                async { futures::future::OptionFuture::from(writing).await.unwrap_or(()) }
+            });
+            Self {
+                host,
+                notice: NoticeSlot::new(),
+                claimed: RefCell::default(),
+                changes: RefCell::default(),
+                is_dirty: Cell::new(false),
+                writing: RefCell::default(),
+            }
+        })
+    }
+
+    pub fn claim(&self, key: &'static str) {
+        assert!(
+            !self.claimed.borrow().contains(&key),
+            "two WidgetState types have the KEY {key:?}"
+        );
+        self.claimed.borrow_mut().push(key);
+    }
+
+    pub fn has_written(&self, key: &str) -> bool {
+        self.changes.borrow().iter().any(|(other, ..)| *other == key)
+    }
+
+    /// Whether the host has said all that it will about saved state, so that writing loses nothing.
+    pub fn is_final(&self) -> bool {
+        match self.host.session().link.get() {
+            Link::Connecting => false,
+            Link::NoBridge => openai::object().is_some(),
+            Link::Connected | Link::Closed => true,
+        }
+    }
+
+    /// What the host holds, as far as is known yet.
+    pub fn document(&self) -> Option<Document> {
+        let session = self.host.session();
+        let on_bridge = session.context.borrow().get("viewState");
+        let stored = on_bridge.or_else(|| widget_state::read(&session).get(widget_state::PRIVATE));
+        (stored.is_some() || self.is_final()).then(|| Document::read(stored))
+    }
+
+    pub fn save(self: &Rc<Self>, key: &'static str, entry: Result<Json>, displaced: Option<Json>) {
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(error) => return self.report(Err(error)),
+        };
+        {
+            let mut changes = self.changes.borrow_mut();
+            match changes.iter_mut().find(|(other, ..)| *other == key) {
+                Some(change) => change.1 = entry,
+                None => changes.push((key, entry, displaced)),
+            }
+        }
+        self.is_dirty.set(true);
+        if self.writing.borrow().is_none() {
+            let writing = self.clone().write_until_clean().boxed_local().shared();
+            self.writing.replace(Some(writing.clone()));
+            wasm_bindgen_futures::spawn_local(writing);
+        }
+    }
+
+    async fn write_until_clean(self: Rc<Self>) {
+        let mut retries = RETRIES_MS.into_iter();
+        while self.is_dirty.take() {
+            let result = self.write().await;
+            if let Err(HostError::Refused { code: Some(code::INTERNAL_ERROR), .. }) = result
+                && let Some(delay) = retries.next()
+            {
+                TimeoutFuture::new(delay).await;
+                self.is_dirty.set(true);
+            } else {
+                self.report(result);
+            }
+        }
+        self.writing.take();
+    }
+
+    async fn write(&self) -> Result<()> {
+        let session = self.host.session();
+        let mut document = self.document().unwrap_or_else(|| Document::read(None));
+        for (key, entry, displaced) in self.changes.borrow().iter() {
+            document = document.with_entry(key, entry);
+            document = displaced.iter().fold(document, |it, old| it.with_set_aside(key, old));
+        }
+
+        if let Some(capability) = session.capability("viewState") {
+            if capability.is_true("readOnly") {
+                return Ok(());
+            }
+            let cap = capability.get_number("maxBytes").map_or(usize::MAX, |bytes| bytes as usize);
+            let fits = |document: &Document| document.bytes() <= cap;
+            let fitted = [document.clone(), document.without_set_aside()].into_iter().find(fits);
+            let too_large =
+                || HostError::TooLarge(format!("this host saves at most {cap} bytes of state"));
+            let params = Json::object(&[("state", &fitted.ok_or_else(too_large)?.0)]);
+            match session.request(Request::new(method::SET_VIEW_STATE, params)).await {
+                Err(HostError::Unsupported(_)) => {}
+                result => return result.map(drop),
+            }
+        }
+        if !openai::has(member::SET_WIDGET_STATE) {
+            return Ok(());
+        }
+        widget_state::write(&session, &Json::object(&[(widget_state::PRIVATE, &document.0)])).await
+    }
+
+    fn report(&self, result: Result<()>) {
+        let error = result.err().filter(|error| *error != HostError::Closed);
+        self.notice.set(
+            error.map(|it| crate::Notice::error(&format_args!("This view was not saved. {it}"))),
+        );
+    }
+}

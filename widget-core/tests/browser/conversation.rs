@@ -1,0 +1,166 @@
+use leptos::prelude::*;
+use wasm_bindgen_test::wasm_bindgen_test;
+use widget_core::{doc::*, *};
+use widget_host::{Fault, Profile, TestHost, json};
+use widget_protocol::data;
+
+use crate::{
+    connect, hooks,
+    state::{Notes, add},
+    strict,
+};
+
+#[data]
+struct Picked {
+    room: u32,
+}
+
+impl HandOff for Picked {
+    const NAME: &str = "room_picked";
+
+    fn report(&self) -> String {
+        format!("The user selected room {}.", self.room)
+    }
+
+    fn next_step(&self) -> String {
+        "Ask for dates.".into()
+    }
+}
+
+const TALKING: [Profile; 3] = [Profile::Strict, Profile::ChatGpt, Profile::OpenAiOnly];
+
+#[wasm_bindgen_test]
+async fn a_hand_off_starts_a_turn_or_joins_the_context() {
+    for profile in TALKING {
+        let (host, view) = connect(TestHost::new(profile)).await;
+        view.set_model_context(ModelContext::default().text("Three rooms are shown."))
+            .await
+            .unwrap();
+        view.hand_off(Picked { room: 1 }, Turn::Next).await.unwrap();
+        view.hand_off(Picked { room: 2 }, Turn::Next).await.unwrap();
+        let model = host.model();
+        assert!(model.messages.is_empty());
+        assert!(
+            model.contains("Three rooms")
+                && model.contains("room 2.")
+                && !model.contains("room 1.")
+        );
+
+        view.hand_off(Picked { room: 3 }, Turn::Start).await.unwrap();
+        let message = "The user selected room 3. Ask for dates.\n\n[room_picked] {\"room\":3}";
+        assert_eq!(host.model().messages, [message]);
+    }
+}
+
+#[wasm_bindgen_test]
+async fn support_is_learnt_from_the_hosts_answer() {
+    let host = TestHost::new(Profile::Minimal);
+    let (view, can_send) = hooks(&host, || (use_host(), use_supports(Feature::Message))).await;
+    assert!(can_send.get_untracked());
+    view.spawn(view.send_message("Hello"));
+    host.wait(0).await;
+    assert!(!can_send.get_untracked());
+    assert_eq!(host.alerts(), ["This host does not support ui/message"]);
+}
+
+#[wasm_bindgen_test]
+async fn images_go_by_widget_state_and_only_there() {
+    let context = || ModelContext::default().text("A photo.").image(&FileId("file_1".into()));
+    let (host, view) = connect(TestHost::new(Profile::ChatGpt)).await;
+    view.set_model_context(context()).await.unwrap();
+    assert_eq!(host.model().widget_state, json!({ "modelContent": null, "imageIds": ["file_1"] }));
+    assert_eq!(
+        host.model().context,
+        json!({ "content": [{ "type": "text", "text": "A photo." }] })
+    );
+    view.set_model_context(ModelContext::default()).await.unwrap();
+    assert!(!host.model().contains("file_1"));
+
+    let (host, view) = connect(strict()).await;
+    assert!(matches!(view.set_model_context(context()).await, Err(HostError::Unsupported(_))));
+    assert!(!host.model().contains("A photo."));
+}
+
+#[wasm_bindgen_test]
+async fn sampling_is_not_sent_to_a_host_that_has_not_offered_it() {
+    let (host, view) = connect(strict()).await;
+    assert_eq!(
+        view.sample(Sampling::new("Hi", 5)).await.unwrap().text(),
+        "A simulated completion."
+    );
+    let with_tools = view.sample(Sampling::new("Hi", 5).tool::<Add>()).await;
+    assert_eq!(with_tools.err(), Some(HostError::Unsupported("sampling.tools".into())));
+    assert_eq!(host.uses_of(Feature::Sampling).len(), 1);
+
+    for profile in [Profile::ChatGpt, Profile::OpenAiOnly, Profile::Minimal] {
+        let (host, view) = connect(TestHost::new(profile)).await;
+        assert!(matches!(
+            view.sample(Sampling::new("Hi", 5)).await,
+            Err(HostError::Unsupported(_))
+        ));
+        assert!(host.uses_of(Feature::Sampling).is_empty());
+    }
+}
+
+#[wasm_bindgen_test]
+async fn private_state_and_hidden_data_reach_the_model_by_no_route() {
+    let faults = [
+        Fault::EchoesCalls,
+        Fault::LacksOnBridge(Feature::ModelContext),
+        Fault::LacksOnBridge(Feature::SavedState),
+        Fault::Refuses(Feature::ModelContext),
+    ];
+    for (profile, fault) in
+        Profile::ALL.into_iter().flat_map(|profile| faults.map(|fault| (profile, fault)))
+    {
+        let host =
+            TestHost::new(profile).with(fault).with_saved_state(json!({ "older": "SECRET-saved" }));
+        let (view, notes, hidden, counter) = hooks(&host, || {
+            use_view_tool(async |_: RollDice| Ok(Roll { sides: 6, value: 1 }));
+            (
+                use_host(),
+                use_widget_state::<Notes>(),
+                use_hidden_data::<ShowCount>(),
+                use_server_data::<ShowCount>(),
+            )
+        })
+        .await;
+        let history = History { history: vec!["SECRET-hidden".into()] };
+        host.send_result_with_hidden::<ShowCount>(Count { value: 1 }, history.clone()).await;
+        assert_eq!(hidden.get_untracked(), Some(history));
+
+        add(notes, "SECRET-first");
+        let shared = view
+            .set_model_context(ModelContext::default().text("public").data(&Count { value: 1 }))
+            .await;
+        add(notes, "SECRET-second");
+        host.on_call(|Add { amount }| Ok(Count { value: amount }));
+        counter.mutate(Add { amount: 1 }, |_| {});
+        _ = view.hand_off(Picked { room: 1 }, Turn::Next).await;
+        _ = view.hand_off(Picked { room: 1 }, Turn::Start).await;
+        if view.supports(Feature::Sampling) {
+            view.sample(Sampling::new("Hi", 5)).await.unwrap();
+        }
+        host.call_view_tool(RollDice { sides: 6 }).await.unwrap();
+        host.teardown().await;
+
+        let case = format!("{profile:?} with {fault:?}");
+        assert!(shared.is_err() || host.model().contains("public"), "{case}");
+        assert!(!host.model().contains("SECRET"), "{case}: {:?}", host.model());
+        // Nor was either in anything that the view ever sent, but for the two private slots.
+        for (name, mut params) in host.log() {
+            match name.as_str() {
+                "ui/set-view-state" => params["state"] = json!(null),
+                "setWidgetState" => {
+                    assert!(params.get("modelContent").is_some(), "{case}: a plain object");
+                    params["privateContent"] = json!(null);
+                }
+                _ => {}
+            }
+            assert!(!params.to_string().contains("SECRET"), "{case}: {name} {params}");
+        }
+        if !host.uses_of(Feature::SavedState).is_empty() {
+            assert!(host.saved_state().to_string().contains("SECRET-second"), "{case}");
+        }
+    }
+}

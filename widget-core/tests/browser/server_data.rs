@@ -1,0 +1,154 @@
+use std::time::Duration;
+
+use leptos::prelude::*;
+use wasm_bindgen_test::wasm_bindgen_test;
+use widget_core::{doc::*, *};
+use widget_host::{Fault, Profile, TestHost};
+
+use crate::{hooks, strict};
+
+/// Past the refresh that follows the first paint.
+const AFTER_PAINT: u32 = 80;
+
+#[derive(Clone, Copy)]
+struct Counter(ServerData<Count>);
+
+impl Counter {
+    async fn at(value: i32, host: &TestHost, hook: fn() -> ServerData<Count>) -> Self {
+        let counter = Self(hooks(host, hook).await);
+        host.send_result::<ShowCount>(Count { value }).await;
+        counter
+    }
+
+    fn add(self, amount: i32) {
+        self.0.mutate(Add { amount }, move |count| count.value += amount);
+    }
+
+    fn value(self) -> i32 {
+        self.0.data().get_untracked().unwrap().value
+    }
+}
+
+fn refreshing() -> ServerData<Count> {
+    use_server_data::<ShowCount>().refresh_with(|_| ShowCount {})
+}
+
+#[wasm_bindgen_test]
+async fn overlapping_mutations_show_at_once_and_end_on_the_servers_truth() {
+    for profile in Profile::ALL {
+        let host = TestHost::new(profile).with(Fault::EchoesCalls);
+        let counter = Counter::at(0, &host, use_server_data::<ShowCount>).await;
+        [1, 10, 100].into_iter().for_each(|amount| counter.add(amount));
+        assert_eq!(counter.value(), 111);
+        host.wait(0).await;
+        assert_eq!(host.calls::<Add>().len(), 1, "one goes at a time");
+
+        // Someone else has added 1000.
+        host.take_call::<Add>().reply(Count { value: 1001 }).await;
+        assert_eq!(counter.value(), 1111);
+        host.take_call::<Add>().fail("Not ten.").await;
+        host.wait(0).await;
+        assert_eq!(counter.value(), 1101);
+        host.take_call::<Add>().reply(Count { value: 1102 }).await;
+        assert_eq!((counter.value(), counter.0.is_saving().get_untracked()), (1102, false));
+        assert_eq!(host.alerts(), ["Not ten."]);
+        assert_eq!(
+            host.calls::<Add>().iter().map(|it| it.amount).collect::<Vec<_>>(),
+            [1, 10, 100]
+        );
+    }
+}
+
+#[wasm_bindgen_test]
+async fn after_a_failed_write_the_truth_is_read() {
+    let host = strict();
+    let counter = Counter::at(0, &host, refreshing).await;
+    counter.add(1);
+    host.wait(AFTER_PAINT).await;
+    host.on_call(|ShowCount {}| Ok(Count { value: 7 }));
+    host.take_call::<Add>().fail("Lost.").await;
+    host.wait(0).await;
+    assert_eq!((counter.value(), host.alerts()), (7, vec!["Lost.".into()]));
+}
+
+#[wasm_bindgen_test]
+async fn a_remount_paints_first_then_refreshes_and_repeats_no_write() {
+    for profile in Profile::ALL {
+        let host = TestHost::new(profile);
+        let counter = Counter::at(0, &host, use_server_data::<ShowCount>).await;
+        host.send_input(ShowCount {}).await;
+        host.on_call(|Add { amount }| Ok(Count { value: amount }));
+        counter.add(5);
+        host.wait(0).await;
+
+        let counter = Counter(hooks(&host, use_server_data::<ShowCount>).await);
+        assert_eq!(counter.value(), 0, "the replayed result does not wait for the refresh");
+        host.wait(AFTER_PAINT).await;
+        host.take_call::<ShowCount>().reply(Count { value: 5 }).await;
+        assert_eq!((counter.value(), host.calls::<Add>().len()), (5, 1));
+    }
+}
+
+#[wasm_bindgen_test]
+async fn a_widget_opened_by_a_write_never_calls_it_again() {
+    let host = strict();
+    hooks(&host, use_server_data::<Add>).await.refresh();
+    host.send_input(Add { amount: 1 }).await;
+    host.send_result::<Add>(Count { value: 1 }).await;
+    host.wait(AFTER_PAINT).await;
+    assert!(host.uses_of(Feature::CallTool).is_empty());
+}
+
+#[wasm_bindgen_test]
+async fn a_slow_read_does_not_undo_a_later_write() {
+    let host = strict();
+    let counter = Counter::at(0, &host, refreshing).await;
+    host.wait(AFTER_PAINT).await;
+    let slow_read = host.take_call::<ShowCount>();
+    counter.add(1);
+    host.wait(0).await;
+    host.take_call::<Add>().reply(Count { value: 1 }).await;
+    slow_read.reply(Count { value: 0 }).await;
+    assert_eq!(counter.value(), 1);
+}
+
+#[wasm_bindgen_test]
+async fn polling_stops_while_hidden_and_at_teardown() {
+    let host = strict();
+    host.on_call(|ShowCount {}| Ok(Count { value: 1 }));
+    let counter =
+        Counter::at(0, &host, || refreshing().poll_every(Duration::from_millis(10))).await;
+    let polls_in = async |span| {
+        let before = host.calls::<ShowCount>().len();
+        host.wait(span).await;
+        host.calls::<ShowCount>().len() - before
+    };
+    host.wait(AFTER_PAINT).await;
+    assert!(polls_in(300).await > 0);
+    assert_eq!(counter.value(), 1);
+    host.set_hidden(true).await;
+    assert_eq!(polls_in(100).await, 0);
+    host.set_hidden(false).await;
+    assert!(polls_in(300).await > 0);
+    host.teardown().await;
+    assert_eq!(polls_in(100).await, 0);
+}
+
+#[wasm_bindgen_test]
+async fn teardown_waits_for_mutations_and_the_authors_flush() {
+    let host = strict();
+    let counter = Counter::at(0, &host, || {
+        let view = use_host();
+        use_teardown(move || async move { _ = view.send_message("Goodbye.").await });
+        use_server_data::<ShowCount>()
+    })
+    .await;
+    counter.add(1);
+    counter.add(2);
+    futures::join!(host.teardown(), async {
+        host.wait(20).await;
+        host.take_call::<Add>().reply(Count { value: 1 }).await;
+        host.take_call::<Add>().reply(Count { value: 3 }).await;
+    });
+    assert_eq!((counter.value(), host.model().messages), (3, vec!["Goodbye.".into()]));
+}
