@@ -6,6 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
+use serde_json::json;
 use sha2::{Digest, Sha256};
 use widget_protocol::{FORMAT_VERSION, Manifest, Widget};
 
@@ -45,14 +46,16 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<PathBuf> {
     for bin in &widgets {
         let declaration = declaration(workspace, bin, &widgets)
             .with_context(|| format!("reading the declaration in {}", bin.source.display()))?;
-        let html = bundler.page(bin, &declaration.page_config(&bin.name, &bin.version), engines)?;
+        let mut config = declaration.page_config(&bin.name, &bin.version);
+        // Hosts cache a resource's metadata by its URI too, so a change must reach the hash.
+        config["meta"] = hash(&json!(declaration.resource_meta()).to_string()).into();
+        let html = bundler.page(bin, &config, engines)?;
         built.push(Built { name: bin.name.clone(), declaration, html });
     }
 
     let uri_of = |name: &str| {
         let html = built.iter().find(|it| it.name == name).map(|it| it.html.as_str());
-        let hash = format!("{:x}", Sha256::digest(html.unwrap_or_default()));
-        format!("ui://{name}/{}.html", &hash[..16])
+        format!("ui://{name}/{}.html", hash(html.unwrap_or_default()))
     };
     let entries = built.iter().map(|it| it.declaration.manifest_entry(&it.name, uri_of));
     let manifest = Manifest { format_version: FORMAT_VERSION, widgets: entries.collect() };
@@ -85,5 +88,12 @@ fn declaration(workspace: &Workspace, bin: &WidgetBin, all: &[WidgetBin]) -> Res
              Correct the name, or add it to `bins` under [package.metadata.widget]"
         );
     }
+    if let Some(place) = declaration.number_keyed_map() {
+        bail!("`{place}` is a map with integer keys, which a view cannot decode. Key it by String");
+    }
     Ok(declaration)
+}
+
+fn hash(text: &str) -> String {
+    format!("{:x}", Sha256::digest(text))[..16].into()
 }

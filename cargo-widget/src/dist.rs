@@ -5,6 +5,8 @@ use std::{fs, path::Path};
 use anyhow::{Context, Result};
 use widget_protocol::{MANIFEST_FILE, Manifest};
 
+use crate::process::status;
+
 /// `pages` are in the manifest's order.
 pub fn write(folder: &Path, manifest: &Manifest, pages: &[&str]) -> Result<()> {
     fs::create_dir_all(folder)?;
@@ -31,6 +33,7 @@ pub fn write(folder: &Path, manifest: &Manifest, pages: &[&str]) -> Result<()> {
 
     for old in previous.iter().filter(|old| names.clone().all(|name| name != old.file)) {
         if let Some(name) = Path::new(&old.file).file_name() {
+            status("Removing", format!("{}, which is not in this build", name.display()));
             _ = fs::remove_file(folder.join(name));
         }
     }

@@ -231,10 +231,13 @@ for (const engine of ENGINES) {
           css,
         );
 
-      await addStyle("html, body { height: 100% }");
+      await addStyle("html, body { height: 100% } html { scrollbar-width: none }");
       const [short, tall, shortAgain] = [await show(3), await show(9), await show(3)];
       assert.ok(short > 100 && tall > short + 100, `${short}, ${tall}`);
       assert.equal(shortAgain, short);
+      for (let count = 4; count < 9; count++)
+        assert.equal(await show(count), short + ((tall - short) / 6) * (count - 3));
+      await show(3);
       await addStyle("main { min-height: 100vh; margin: 20px }");
       assert.ok((await settledHeight()) <= short + 4 * 40);
     });

@@ -64,6 +64,15 @@ for (const engine of ENGINES) {
       assert.equal(await view.getByRole("status").textContent(), "Cancelled: the user stopped it");
     });
 
+    test("a listener that causes its own event does not stop the widget", async (t) => {
+      const result = { content: [], structuredContent: { wide: [], safe: [], floats: [], texts: [] } };
+      const widget = await browser.mount(t, { engine, html: page("engines", "target/e2e/probe"), result });
+      for (const clicks of ["1", "2"]) {
+        await widget.view.locator("#nested").dispatchEvent("click");
+        await widget.shows("nested", clicks);
+      }
+    });
+
     const crashes = { Panic: /panicked at .*main\.rs.*\non purpose/, Overflow: /stack|recursion|out of bounds/ };
     for (const [button, reason] of Object.entries(crashes)) {
       test(`${button.toLowerCase()} shows the result's text and the reason`, async (t) => {

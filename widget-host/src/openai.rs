@@ -50,8 +50,8 @@ impl TestHost {
         openai
     }
 
-    /// Changes globals, and tells the view.
-    pub(crate) fn set_globals(&self, globals: Value) {
+    /// Changes globals of `window.openai`, if the profile has it, and tells the view.
+    pub fn set_globals(&self, globals: Value) {
         let openai = Reflect::get(&js::window(), &"openai".into()).unwrap_throw();
         if !self.profile.has_openai() || !openai.is_object() {
             return;
@@ -67,7 +67,11 @@ impl TestHost {
     async fn answer_member(&self, name: &str, params: Value) -> Answer {
         match name {
             member::CALL_TOOL => return self.call_tool(params).await,
-            member::REQUEST_DISPLAY_MODE => return Ok(self.grant_display_mode(&params)),
+            member::REQUEST_DISPLAY_MODE => {
+                let granted = self.grant_display_mode(&params);
+                self.set_globals(json!({ "displayMode": granted["mode"] }));
+                return Ok(granted);
+            }
             member::UPLOAD_FILE => return Ok(json!({ "fileId": "file_uploaded" })),
             member::SELECT_FILES => {
                 let file = json!({ "fileId": "file_selected", "fileName": "a.png", "mimeType": "image/png" });

@@ -1,7 +1,9 @@
 #![cfg(not(target_arch = "wasm32"))]
 
+use std::collections::BTreeMap;
+
 use serde_json::json;
-use widget_protocol::{Manifest, ManifestError, ToolDefinition, data, tool};
+use widget_protocol::{Manifest, ManifestError, ToolDefinition, Widget, data, tool};
 
 /// Find places.
 ///
@@ -56,6 +58,19 @@ fn a_definition_comes_from_the_types() {
         },
     });
     assert_eq!(json!(ToolDefinition::of::<FindPlaces>()), expected);
+}
+
+#[test]
+fn a_map_with_integer_keys_is_found() {
+    /// Count things.
+    #[tool(output = Self)]
+    struct Count {
+        by_name: BTreeMap<String, u32>,
+        by_year: Vec<BTreeMap<i32, u32>>,
+    }
+    let widget = Widget::new("").tool::<FindPlaces>();
+    assert_eq!(widget.number_keyed_map(), None);
+    assert_eq!(widget.tool::<Count>().number_keyed_map().unwrap(), "count.by_year");
 }
 
 const FORMAT_1: &str = include_str!("fixtures/manifest-1.json");

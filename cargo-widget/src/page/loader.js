@@ -32,6 +32,8 @@ async function load(glue, memoryOffset) {
       try {
         return failed ? undefined : entry(...args);
       } catch (error) {
+        // wasm-bindgen turns a listener away like this before it has run any of it.
+        if (String(error).includes("closure invoked recursively")) throw error;
         return fail(error);
       }
     };

@@ -48,7 +48,8 @@ pub fn assemble(parts: &Parts) -> Result<String> {
     Ok(format!(
         "<!DOCTYPE html><html><head><meta charset=\"utf-8\">\
          <meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\
-         <title>{name}</title><style>{base_css}{css}</style></head><body><div id=\"widget\"></div>\
+         <title>{name}</title><style>@layer base{{{base_css}}}</style><style>{css}</style>\
+         </head><body><div id=\"widget\"></div>\
          <script type=\"application/json\" id=\"widget-config\">{config}</script>\
          {blocks}<script>{loader}</script></body></html>"
     ))
@@ -106,7 +107,7 @@ mod tests {
         assert!(html.is_ascii());
         let counts = ["<head", "</style", "</script", "<!--", "$&", "$'", "$`", "$$"]
             .map(|text| html.matches(text).count());
-        assert_eq!(counts, [1, 1, 5, 0, 0, 0, 0, 0]);
+        assert_eq!(counts, [1, 2, 5, 0, 0, 0, 0, 0]);
         let (_, block) = html.split_once("widget-config\">").unwrap();
         let (block, _) = block.split_once('<').unwrap();
         assert_eq!(serde_json::from_str::<Value>(block).unwrap(), config);

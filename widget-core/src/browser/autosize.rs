@@ -2,6 +2,7 @@
 
 use std::{cell::RefCell, rc::Rc};
 
+use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use wasm_bindgen::prelude::*;
 use web_sys::ResizeObserver;
@@ -17,6 +18,7 @@ pub(crate) struct Autosize {
     observer: ResizeObserver,
     measure: Closure<dyn FnMut()>,
     soon: Option<Timeout>,
+    _resize: EventListener,
 }
 
 impl Autosize {
@@ -42,13 +44,15 @@ impl Autosize {
         let observer = ResizeObserver::new(measure.as_ref().unchecked_ref()).unwrap_throw();
         observer.observe(&root());
         observer.observe(&document().body().unwrap_throw());
-        Self { observer, measure, soon: None }
+        // Seeing the frame change alone is how the governor knows that the content does not follow it.
+        let on_resize = as_callback(&measure);
+        let _resize = EventListener::new(&window(), "resize", move |_| on_resize());
+        Self { observer, measure, soon: None, _resize }
     }
 
     /// Browsers pause observers in a frame that is off screen or has no height yet. Timers run.
     pub(crate) fn measure_soon(&mut self) {
-        let measure: js_sys::Function = self.measure.as_ref().clone().unchecked_into();
-        self.soon = Some(Timeout::new(0, move || _ = measure.call0(&JsValue::NULL)));
+        self.soon = Some(Timeout::new(0, as_callback(&self.measure)));
     }
 }
 
@@ -56,6 +60,11 @@ impl Drop for Autosize {
     fn drop(&mut self) {
         self.observer.disconnect();
     }
+}
+
+fn as_callback(measure: &Closure<dyn FnMut()>) -> impl Fn() + use<> {
+    let measure: js_sys::Function = measure.as_ref().clone().unchecked_into();
+    move || _ = measure.call0(&JsValue::NULL)
 }
 
 /// The height that the content wants, even if the root is styled to fill the frame.

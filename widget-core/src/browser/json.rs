@@ -89,9 +89,11 @@ impl Json {
 
     /// An object's keys; none for anything else.
     pub(crate) fn keys(&self) -> Vec<String> {
-        if !self.is_object() {
-            return Vec::new();
-        }
+        if self.is_object() { self.all_keys() } else { Vec::new() }
+    }
+
+    /// An object's keys, or an array's indices.
+    fn all_keys(&self) -> Vec<String> {
         let keys = Self(Object::keys(self.0.unchecked_ref::<Object>()).into());
         keys.items().iter().filter_map(Json::as_string).collect()
     }
@@ -102,9 +104,18 @@ impl Json {
         method.apply(&self.0, Self::array(arguments).0.unchecked_ref()).ok().map(Self)
     }
 
-    /// Whether both are the same JSON.
+    /// Whether both are the same JSON, in whatever order their keys are.
     pub(crate) fn same_as(&self, other: &Json) -> bool {
-        self.0 == other.0 || self.to_text() == other.to_text()
+        if self.0 == other.0 {
+            return true;
+        }
+        // The text settles nearly every case, and is much faster than a walk.
+        let (Some(ours), Some(theirs)) = (self.to_text(), other.to_text()) else { return false };
+        let same_at = |key: &String| {
+            self.get(key).unwrap_or(Self::NULL).same_as(&other.get(key).unwrap_or(Self::NULL))
+        };
+        let is_comparable = ours.len() == theirs.len() && self.0.is_object() && other.0.is_object();
+        ours == theirs || is_comparable && self.all_keys().iter().all(same_at)
     }
 
     /// The message of something that JavaScript threw.

@@ -8,7 +8,7 @@ use widget_protocol::wire::{Feature, method};
 use super::{hold, use_host, watch};
 use crate::{
     browser,
-    session::{Flush, Link, Topic},
+    session::{Flush, Link, Stage, Topic},
 };
 
 /// Whether the host offers a feature, by either route.
@@ -60,8 +60,15 @@ pub fn use_visible() -> ReadSignal<bool> {
 ///
 /// Saved state and pending mutations are flushed without it. Not every host announces teardown.
 pub fn use_teardown<F: Future<Output = ()> + 'static>(flush: impl Fn() -> F + 'static) {
+    flush_at(Stage::View, flush);
+}
+
+pub(super) fn flush_at<F: Future<Output = ()> + 'static>(
+    stage: Stage,
+    flush: impl Fn() -> F + 'static,
+) {
     let flush: Rc<Flush> = Rc::new(move || Box::pin(flush()));
-    use_host().session().flush_at_teardown(&flush);
+    use_host().session().flush_at_teardown(stage, &flush);
     hold(Box::new(flush));
 }
 

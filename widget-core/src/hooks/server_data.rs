@@ -17,10 +17,14 @@ use wasm_bindgen_futures::spawn_local;
 use widget_protocol::{Data, Tool};
 
 use super::{
-    ToolState, notices::NoticeSlot, set_if_changed, tool_result::follow_result, use_host,
-    use_teardown, use_visible,
+    ToolState, lifecycle::flush_at, notices::NoticeSlot, set_if_changed,
+    tool_result::follow_result, use_host, use_visible,
 };
-use crate::{CallOptions, Host, HostError, Json, Result, browser::timer_delay, session::Link};
+use crate::{
+    CallOptions, Host, HostError, Json, Result,
+    browser::timer_delay,
+    session::{Link, Stage},
+};
 
 /// The result of the call of `T` that opened this widget, as data to change and keep fresh.
 ///
@@ -61,7 +65,7 @@ pub fn use_server_data<T: Tool<Output: PartialEq>>() -> ServerData<T::Output> {
         }
     });
     let flushed = store.clone();
-    use_teardown(move || flushed.idle());
+    flush_at(Stage::Runtime, move || flushed.idle());
     ServerData { shown: store.shown, saving: store.saving, store: StoredValue::new_local(store) }
 }
 

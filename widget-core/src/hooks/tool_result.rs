@@ -170,19 +170,14 @@ fn follow_untyped(
     set: Rc<dyn Fn(ToolState<Json>)>,
 ) {
     let host = use_host();
-    let long_wait = Cell::new(None);
+    hint_at_long_wait(notice);
     follow(
         Topic::Outcome,
         Rc::new(move |session| {
-            long_wait.take();
             let outcome = session.tool.borrow().outcome.clone();
             let input = session.tool.borrow().input.clone();
             match (outcome, read_only_tool.zip(input)) {
-                (Outcome::Pending, _) => {
-                    let hint =
-                        Notice::hint("Still waiting for the result. If none comes, ask again.");
-                    long_wait.set(Some(Timeout::new(LONG_WAIT_MS, move || notice.set(Some(hint)))));
-                }
+                (Outcome::Pending, _) => {}
                 (Outcome::Data(data), _) => set(ToolState::Ready(data)),
                 (Outcome::Failed(error), _) => set(ToolState::Failed(error)),
                 (Outcome::Cancelled(reason), _) => set(ToolState::Cancelled(reason)),
@@ -205,4 +200,16 @@ fn follow_untyped(
             }
         }),
     );
+}
+
+/// The wait starts over whenever more input comes, since the call is then still alive.
+fn hint_at_long_wait(notice: NoticeSlot) {
+    let timer = Cell::new(None);
+    let restart = Rc::new(move |session: &Session| {
+        let hint = Notice::hint("Still waiting for the result. If none comes, ask again.");
+        let is_pending = matches!(session.tool.borrow().outcome, Outcome::Pending);
+        timer.set(is_pending.then(|| Timeout::new(LONG_WAIT_MS, move || notice.set(Some(hint)))));
+    });
+    follow(Topic::PartialInput, restart.clone());
+    follow(Topic::Outcome, restart);
 }

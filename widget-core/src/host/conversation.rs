@@ -51,7 +51,8 @@ pub trait HandOff: Serialize {
 pub enum Turn {
     /// Now: a message starts a turn.
     Start,
-    /// At its next turn: the event joins its context, in place of any earlier one of that name.
+    /// At its next turn: the event joins its context, until another of that name replaces it or
+    /// [`Host::withdraw`] takes it out.
     Next,
 }
 
@@ -107,6 +108,13 @@ struct Shared {
     hand_offs: Vec<(&'static str, Json)>,
 }
 
+impl Shared {
+    /// Returns whether there was such a hand-off.
+    fn withdraw(&mut self, name: &str) -> bool {
+        self.hand_offs.extract_if(.., |(other, _)| *other == name).count() > 0
+    }
+}
+
 impl Host {
     /// Sends a message as the user, which starts a turn.
     pub async fn send_message(self, text: impl AsRef<str>) -> Result<()> {
@@ -122,14 +130,29 @@ impl Host {
     pub async fn hand_off<E: HandOff>(self, event: E, turn: Turn) -> Result<()> {
         let data = Json::encode(&event)?.to_text().unwrap_or_default();
         let text = format!("{} {}\n\n[{}] {data}", event.report(), event.next_step(), E::NAME);
+        let shared = self.session().extension(RefCell::<Shared>::default);
+        let had_earlier = shared.borrow_mut().withdraw(E::NAME);
         if turn == Turn::Start {
+            if had_earlier {
+                // It would contradict the message. Failing to say so is no reason not to send that.
+                _ = self.send_model_context().await;
+            }
             return self.send_message(text).await;
         }
-        let shared = self.session().extension(RefCell::<Shared>::default);
-        shared.borrow_mut().hand_offs.retain(|(name, _)| *name != E::NAME);
-        let blocks = Json::text_content(&text).items();
-        shared.borrow_mut().hand_offs.extend(blocks.into_iter().map(|block| (E::NAME, block)));
-        self.send_model_context().await
+        let block = Json::text_content(&text).items().remove(0);
+        shared.borrow_mut().hand_offs.push((E::NAME, block.clone()));
+        let sent = self.send_model_context().await;
+        if sent.is_err() {
+            shared.borrow_mut().hand_offs.retain(|(_, other)| other.0 != block.0);
+        }
+        sent
+    }
+
+    /// Takes an event that was handed off with [`Turn::Next`] out of the model's context.
+    pub async fn withdraw<E: HandOff>(self) -> Result<()> {
+        let was_there =
+            self.session().extension(RefCell::<Shared>::default).borrow_mut().withdraw(E::NAME);
+        if was_there { self.send_model_context().await } else { Ok(()) }
     }
 
     /// Replaces what the model knows about the view, without starting a turn.

@@ -40,6 +40,8 @@ impl Host {
         let request = Request::new(method::REQUEST_DISPLAY_MODE, params.clone());
         let reply = self.ask(request.alias(member::REQUEST_DISPLAY_MODE, vec![params])).await?;
         if let Some(granted) = reply.get_string("mode") {
+            // A global that later goes back to its old value is then news.
+            session.globals.set("displayMode", &Json::string(&granted));
             session.patch_context(&Json::field("displayMode", &granted));
         }
         Ok(session.display_mode())

@@ -2,7 +2,7 @@
 //!
 //! The model reads all of a plain object, so only the three-part form is ever written.
 
-use std::cell::RefCell;
+use std::{cell::RefCell, rc::Rc};
 
 use widget_protocol::wire::member;
 
@@ -15,14 +15,18 @@ use crate::{
 pub(crate) const PRIVATE: &str = "privateContent";
 const PARTS: [&str; 3] = ["modelContent", PRIVATE, "imageIds"];
 
-/// What was last written. Hosts echo writes late, so after the first this is the truth.
-#[derive(Default)]
-struct Written(RefCell<Option<Json>>);
+/// The parts that this view has written. Hosts echo writes late, so for those this is the truth.
+struct Written(RefCell<Json>);
+
+fn written(session: &Session) -> Rc<Written> {
+    session.extension(|| Written(Json::empty().into()))
+}
 
 pub(crate) fn read(session: &Session) -> Json {
-    if let Some(written) = session.extension(Written::default).0.borrow().clone() {
-        return written;
-    }
+    held_by_host(session).merged(&written(session).0.borrow())
+}
+
+fn held_by_host(session: &Session) -> Json {
     let [model, private, images] = PARTS;
     let empty =
         Json::object(&[(model, &Json::NULL), (private, &Json::NULL), (images, &Json::array(&[]))]);
@@ -40,16 +44,16 @@ pub(crate) fn read(session: &Session) -> Json {
 
 /// Changes the given parts, and leaves the others. Where nothing changes, nothing is sent.
 pub(crate) async fn write(session: &Session, parts: &Json) -> Result<()> {
-    let (written, before) = (session.extension(Written::default), read(session));
-    let state = before.merged(parts);
-    if state.same_as(&before) {
+    let state = read(session).merged(parts);
+    if state.same_as(&read(session)) {
         return Ok(());
     }
-    written.0.replace(Some(state.clone()));
-    let arguments = [state.clone()];
-    let result = session.call_member(member::SET_WIDGET_STATE, &arguments, DEFAULT_TIMEOUT).await;
-    if result.is_err() && read(session).0 == state.0 {
-        written.0.replace(Some(before));
+    let written = written(session);
+    let before = written.0.replace_with(|known| known.merged(parts));
+    let after = written.0.borrow().clone();
+    let result = session.call_member(member::SET_WIDGET_STATE, &[state], DEFAULT_TIMEOUT).await;
+    if result.is_err() && written.0.borrow().0 == after.0 {
+        written.0.replace(before);
     }
     result.map(drop)
 }

@@ -105,10 +105,8 @@ impl Session {
     /// no bridge, or does not know the method. Dropping the future cancels the request.
     pub async fn request(self: &Rc<Self>, request: Request<'_>) -> Result<Json> {
         let alias = request.alias.as_ref();
-        // Otherwise the bridge holds the request, and times it out, by itself.
-        let has_only_openai =
-            openai::object().is_some() && self.linked(alias.map(|it| it.0)).await == Link::NoBridge;
-        let result = match has_only_openai {
+        let link = self.linked(alias.map(|it| it.0)).await;
+        let result = match link == Link::NoBridge && openai::object().is_some() {
             true => Err(HostError::Unsupported(request.method.into())),
             false => self.over_bridge(&request).await,
         };
@@ -135,7 +133,9 @@ impl Session {
         else {
             return Err(HostError::TimedOut);
         };
-        let value = Some(value?).filter(|value| value.0.is_object()).unwrap_or_else(Json::empty);
+        let value = Some(value?)
+            .filter(|value| !value.0.is_null_or_undefined())
+            .unwrap_or_else(Json::empty);
         value.check_limits().map(|()| value)
     }
 
@@ -154,14 +154,15 @@ impl Session {
         let reply = RefCell::new(None);
         self.own_call_started();
         let _ended = Finally(|| self.own_call_ended(reply.take()));
-        let mut result =
-            self.request(request.alias(member::CALL_TOOL, vec![name, arguments])).await?;
-        // Early versions of `callTool` gave only the text.
-        if let (None, Some(text)) = (result.get("content"), result.get_string("result")) {
-            result = result.with("content", &Json::text_content(&text));
-        }
+        let result = self.request(request.alias(member::CALL_TOOL, vec![name, arguments])).await;
+        let result =
+            result.map(|result| match (result.get("content"), result.get_string("result")) {
+                // Early versions of `callTool` gave only the text.
+                (None, Some(text)) => result.with("content", &Json::text_content(&text)),
+                _ => result,
+            });
         reply.replace(Some(result.clone()));
-        Ok(result)
+        result
     }
 
     async fn over_bridge(self: &Rc<Self>, request: &Request<'_>) -> Result<Json> {

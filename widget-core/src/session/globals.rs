@@ -1,7 +1,8 @@
 //! The globals of `window.openai`, translated to what the bridge would have said.
 
-use super::{Session, Topic};
+use super::{Outcome, Session, Topic};
 use crate::{
+    HostError,
     bridge::Payload,
     browser::{Json, openai},
 };
@@ -55,7 +56,10 @@ impl Session {
             Some(result) => self.take_hidden(result.get("_meta")),
             None => self.take_hidden(metadata),
         }
-        if let Some(output) = changes.get("toolOutput") {
+        // A failed result may have data too, which this global repeats without the failure.
+        let has_failed =
+            matches!(self.tool.borrow().outcome, Outcome::Failed(HostError::ToolFailed(_)));
+        if let Some(output) = changes.get("toolOutput").filter(|_| !has_failed) {
             self.take_result(&Json::object(&[("structuredContent", &output)]));
         }
         self.changed(Topic::Link);
@@ -63,7 +67,7 @@ impl Session {
 
     /// Hosts resend globals that have not changed, which must not undo newer news from the bridge.
     fn changed_globals(&self, globals: &Json) -> Json {
-        let (known, changes) = (self.globals.borrow().clone(), Json::empty());
+        let (known, changes) = (&self.globals, Json::empty());
         let names = ["toolInput", "toolOutput", "toolResponseMetadata", "maxHeight"];
         for name in names.into_iter().chain(CONTEXT.map(|(global, ..)| global)) {
             let Some(value) = globals.get(name) else { continue };

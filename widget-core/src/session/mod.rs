@@ -19,7 +19,7 @@ use std::{
 
 pub(crate) use calls::{DEFAULT_TIMEOUT, Request};
 use gloo_timers::callback::Timeout;
-pub(crate) use teardown::Flush;
+pub(crate) use teardown::{Flush, Stage};
 pub(crate) use tool::{Outcome, result_data, result_text};
 pub(crate) use topics::{Subscription, Topic};
 use widget_protocol::wire::{PROTOCOL_VERSION, code, method};
@@ -51,8 +51,9 @@ pub(crate) struct Session {
     styles: RefCell<HostStyles>,
     topics: topics::Topics,
     calls: calls::Calls,
-    globals: RefCell<Json>,
-    flushes: teardown::Flushes,
+    /// Each global of `window.openai`, as last heard.
+    pub globals: Json,
+    teardown: teardown::Teardown,
     /// The state of features that are in use, which others then need not carry.
     extensions: RefCell<Vec<Rc<dyn Any>>>,
     /// Has a key for each method that the host has said it does not know.
@@ -79,8 +80,8 @@ impl Session {
             styles: RefCell::default(),
             topics: Default::default(),
             calls: Default::default(),
-            globals: Json::empty().into(),
-            flushes: Default::default(),
+            globals: Json::empty(),
+            teardown: Default::default(),
             extensions: RefCell::default(),
             unsupported: Json::empty(),
             notices: Default::default(),

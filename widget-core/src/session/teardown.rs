@@ -17,30 +17,53 @@ const FLUSH_DEADLINE_MS: u32 = 3000;
 
 pub(crate) type Flush = dyn Fn() -> LocalBoxFuture<'static, ()>;
 
+/// When a flush runs.
+#[derive(Clone, Copy)]
+pub(crate) enum Stage {
+    /// The view's own, which may still change state and data.
+    View,
+    /// The runtime's, which then sends those changes.
+    Runtime,
+}
+
 #[derive(Default)]
-pub(super) struct Flushes(RefCell<Vec<Weak<Flush>>>);
+pub(super) struct Teardown {
+    /// The last runs first.
+    flushes: RefCell<Vec<Weak<Flush>>>,
+    /// The ids of the host's requests, which it may repeat.
+    requests: RefCell<Vec<Json>>,
+}
 
 impl Session {
     /// Runs `flush` at teardown, unless it has been dropped by then.
-    pub fn flush_at_teardown(&self, flush: &Rc<Flush>) {
-        let mut flushes = self.flushes.0.borrow_mut();
+    pub fn flush_at_teardown(&self, stage: Stage, flush: &Rc<Flush>) {
+        let mut flushes = self.teardown.flushes.borrow_mut();
         flushes.retain(|flush| flush.strong_count() > 0);
-        flushes.push(Rc::downgrade(flush));
+        let place = match stage {
+            Stage::View => flushes.len(),
+            Stage::Runtime => 0,
+        };
+        flushes.insert(place, Rc::downgrade(flush));
     }
 
     pub(super) fn tear_down(self: &Rc<Self>, request: Json) {
+        self.teardown.requests.borrow_mut().push(request);
+        if self.teardown.requests.borrow().len() > 1 {
+            return;
+        }
         let session = self.clone();
         spawn_local(async move {
             let flush_all = Box::pin(async {
-                // Newest first: what a view does last may still change state that was set up first.
-                while let Some(flush) = { session.flushes.0.borrow_mut().pop() } {
+                while let Some(flush) = { session.teardown.flushes.borrow_mut().pop() } {
                     if let Some(flush) = flush.upgrade() {
                         flush().await;
                     }
                 }
             });
             drop(select(flush_all, TimeoutFuture::new(FLUSH_DEADLINE_MS)).await);
-            session.respond(&request, Ok(Json::empty()));
+            for request in session.teardown.requests.take() {
+                session.respond(&request, Ok(Json::empty()));
+            }
             session.bridge.borrow_mut().close();
             session.listeners.take();
             session.set_link(Link::Closed);

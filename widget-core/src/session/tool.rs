@@ -35,6 +35,10 @@ pub(crate) struct ToolRun {
     own_replies: Vec<Json>,
     /// Results that came during the view's own calls, whose replies will show which are echoes.
     suspects: Vec<Json>,
+    /// The host has been seen to echo.
+    echoes: bool,
+    /// Calls that were given up on. No reply will show what their echoes look like.
+    abandoned: u32,
 }
 
 /// What a result says, in a form that is the same by either route.
@@ -77,10 +81,12 @@ impl Session {
         self.tool.borrow_mut().own_calls_in_flight += 1;
     }
 
-    pub(super) fn own_call_ended(&self, reply: Option<Json>) {
+    /// `outcome` is `None` for a call that was cancelled.
+    pub(super) fn own_call_ended(&self, outcome: Option<crate::Result<Json>>) {
         let suspects = {
             let mut run = self.tool.borrow_mut();
-            let reply = reply.unwrap_or(Json::NULL);
+            run.abandoned += u32::from(matches!(outcome, None | Some(Err(HostError::TimedOut))));
+            let reply = outcome.and_then(Result::ok).unwrap_or(Json::NULL);
             run.own_calls_in_flight -= 1;
             run.suspects.retain(|suspect| !gist(suspect).same_as(&gist(&reply)));
             if run.own_replies.len() == REMEMBERED_REPLIES {
@@ -97,8 +103,13 @@ impl Session {
         {
             let mut run = self.tool.borrow_mut();
             let has_called = run.own_calls_in_flight > 0 || !run.own_replies.is_empty();
-            if run.input.as_ref().is_some_and(|known| has_called || known.same_as(&input)) {
-                return;
+            match &run.input {
+                Some(known) if known.same_as(&input) => return,
+                Some(_) if has_called => {
+                    run.echoes = true;
+                    return;
+                }
+                _ => {}
             }
             run.input = Some(input);
         }
@@ -120,6 +131,10 @@ impl Session {
                 return run.suspects.push(result.clone());
             }
             if run.own_replies.iter().any(|reply| gist(reply).same_as(&gist(result))) {
+                return;
+            }
+            if run.echoes && run.abandoned > 0 {
+                run.abandoned -= 1;
                 return;
             }
         }

@@ -164,3 +164,20 @@ async fn private_state_and_hidden_data_reach_the_model_by_no_route() {
         }
     }
 }
+
+#[wasm_bindgen_test]
+async fn a_hand_off_leaves_the_context_when_refused_withdrawn_or_overtaken() {
+    let (host, view) = connect(strict().with(Fault::Refuses(Feature::ModelContext))).await;
+    view.hand_off(Picked { room: 1 }, Turn::Next).await.unwrap_err();
+    host.mend(Fault::Refuses(Feature::ModelContext));
+    view.set_model_context(ModelContext::default()).await.unwrap();
+    assert!(!host.model().contains("room 1."));
+
+    view.hand_off(Picked { room: 2 }, Turn::Next).await.unwrap();
+    view.withdraw::<Picked>().await.unwrap();
+    assert!(!host.model().contains("room 2."));
+
+    view.hand_off(Picked { room: 3 }, Turn::Next).await.unwrap();
+    view.hand_off(Picked { room: 4 }, Turn::Start).await.unwrap();
+    assert!(!host.model().contains("room 3.") && host.model().contains("room 4."));
+}

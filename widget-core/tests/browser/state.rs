@@ -168,3 +168,29 @@ async fn a_refused_write_is_shown_and_not_repeated() {
         assert_eq!(host.uses_of(Feature::SavedState).len(), 1);
     }
 }
+
+#[wasm_bindgen_test]
+async fn a_change_made_at_teardown_is_saved_even_if_the_host_asks_twice() {
+    let host = strict();
+    hooks(&host, || {
+        let later = StoredValue::new(None);
+        use_teardown(move || async move {
+            gloo_timers::future::TimeoutFuture::new(10).await;
+            add(later.get_value().unwrap(), "last");
+        });
+        later.set_value(Some(use_widget_state::<Notes>()));
+    })
+    .await;
+    let ask = || host.request("ui/resource-teardown", json!({}));
+    assert_eq!(futures::join!(ask(), ask()), (Ok(json!({})), Ok(json!({}))));
+    assert_eq!(host.saved_state(), stored(2, json!({ "lines": ["last"] })));
+}
+
+#[wasm_bindgen_test]
+async fn state_that_comes_late_is_restored_even_after_sharing_context() {
+    let host = TestHost::new(Profile::OpenAiOnly);
+    let (view, notes) = hooks(&host, || (use_host(), use_widget_state::<Notes>())).await;
+    view.set_model_context(ModelContext::default().text("Hi")).await.unwrap();
+    host.set_globals(json!({ "widgetState": { "privateContent": stored(1, json!("late")) } }));
+    assert_eq!(lines(notes), ["late"]);
+}

@@ -272,3 +272,50 @@ async fn unknown_methods_go_through_the_raw_hatch_or_get_an_error() {
     assert_eq!(host.request("x/echo", json!({ "a": 1 })).await, Ok(json!({ "a": 1 })));
     assert_eq!(host.request("x/other", json!({})).await.unwrap_err().0, -32601);
 }
+
+#[wasm_bindgen_test]
+async fn a_failure_that_also_has_data_stays_a_failure() {
+    for profile in Profile::ALL {
+        let host = TestHost::new(profile);
+        hooks(&host, use_tool_result::<RollDice>).await;
+        let content = json!([{ "type": "text", "text": "No dice." }]);
+        host.send_raw_result(
+            json!({ "isError": true, "content": content, "structuredContent": roll(1) }),
+        )
+        .await;
+        assert_eq!(host.alerts(), ["No dice."], "{profile:?}");
+    }
+}
+
+#[wasm_bindgen_test]
+async fn the_same_result_with_its_keys_in_another_order_is_not_news() {
+    let host = strict();
+    let changes = RwSignal::new(0);
+    hooks(&host, move || {
+        let result = use_tool_result::<RollDice>();
+        Effect::watch(move || result.track(), move |_, _, _| *changes.write() += 1, false);
+    })
+    .await;
+    for (text, expected) in [
+        (r#"{"sides":6,"value":4}"#, 1),
+        (r#"{"value":4,"sides":6}"#, 1),
+        (r#"{"value":6,"sides":4}"#, 2),
+    ] {
+        host.send_raw_result(json!({ "content": [{ "type": "text", "text": text }] })).await;
+        assert_eq!(changes.get_untracked(), expected, "{text}");
+    }
+}
+
+#[wasm_bindgen_test]
+async fn the_echo_of_a_cancelled_call_changes_nothing() {
+    let host = strict().with(Fault::EchoesCalls);
+    let (add, result) = hooks(&host, || (use_tool::<Add>(), use_tool_result::<RollDice>())).await;
+    host.send_input(D6).await;
+    host.send_result::<RollDice>(roll(4)).await;
+    add.dispatch(Add { amount: 1 });
+    host.wait(0).await;
+    add.cancel();
+    host.wait(0).await;
+    host.take_call::<Add>().reply(Count { value: 1 }).await;
+    assert_eq!(result.get_untracked(), ToolState::Ready(roll(4)));
+}

@@ -93,6 +93,30 @@ impl Widget {
         self.tools.iter().filter_map(|(_, widget)| widget.as_deref())
     }
 
+    /// Where a tool has a map with integer keys, which serde-wasm-bindgen cannot carry as JSON.
+    #[doc(hidden)]
+    pub fn number_keyed_map(&self) -> Option<String> {
+        fn find(schema: &Value) -> Option<String> {
+            let patterns = schema["patternProperties"].as_object().into_iter().flatten();
+            if patterns.into_iter().any(|(pattern, _)| pattern.ends_with(r"\d+$")) {
+                return Some(String::new());
+            }
+            let mut fields = schema["properties"].as_object().into_iter().flatten();
+            let mut parts = schema
+                .as_object()
+                .into_iter()
+                .flat_map(|it| it.values())
+                .chain(schema.as_array().into_iter().flatten());
+            fields
+                .find_map(|(name, field)| Some(format!(".{name}{}", find(field)?)))
+                .or_else(|| parts.find_map(find))
+        }
+        self.tools.iter().map(|(tool, _)| tool).chain(&self.view_tools).find_map(|tool| {
+            let path = find(&json!([tool.input_schema, tool.output_schema]))?;
+            Some(format!("{}{path}", tool.name))
+        })
+    }
+
     /// What the page needs to know at run time.
     #[doc(hidden)]
     pub fn page_config(&self, name: &str, version: &str) -> Value {
@@ -130,7 +154,9 @@ impl Widget {
         }
     }
 
-    fn resource_meta(&self) -> JsonObject {
+    /// The resource's `_meta`.
+    #[doc(hidden)]
+    pub fn resource_meta(&self) -> JsonObject {
         let modes = object(json!({
             "availableDisplayModes": self.display_modes,
             // Without this, ChatGPT opens any widget that supports fullscreen in fullscreen.

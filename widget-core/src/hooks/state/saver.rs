@@ -18,9 +18,9 @@ use crate::{
     Host, HostError, Json, Result,
     bridge::Payload,
     browser::openai,
-    hooks::{notices::NoticeSlot, use_teardown},
+    hooks::{lifecycle::flush_at, notices::NoticeSlot},
     host::widget_state,
-    session::{Link, Request},
+    session::{Link, Request, Stage},
 };
 
 /// When to try again after a host says that it failed for now.
@@ -39,7 +39,7 @@ pub(super) struct Saver {
 impl Saver {
     pub fn of(host: Host) -> Rc<Self> {
         host.session().extension(|| {
-            use_teardown(move || {
+            flush_at(Stage::Runtime, move || {
                 let writing = Self::of(host).writing.borrow().clone();
                 async { futures::future::OptionFuture::from(writing).await.unwrap_or(()) }
             });

@@ -24,7 +24,13 @@ fn main() {
         let negated = |it: &compute::Values| {
             it.wide.iter().map(|it| round_trip(it) + " ").collect::<String>()
         };
+        let (clicks, inner) = (RwSignal::new(0), NodeRef::<leptos::html::Span>::new());
+        let click_inner = move |_| {
+            inner.get().unwrap().click();
+            *clicks.write() += 1;
+        };
         view! {
+            <p id="nested" on:click=click_inner><span node_ref=inner>{clicks}</span></p>
             <pre id="report">{move || result.read().ready().map(compute::report)}</pre>
             <pre id="negated">{move || result.read().ready().map(negated)}</pre>
             <button on:click=|_| panic!("on purpose")>"Panic"</button>
