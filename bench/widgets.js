@@ -6,7 +6,8 @@ import { buildSync } from "esbuild";
 import { launch } from "../tests/support/browser.js";
 import { gallery, open, page } from "../tests/support/servers.js";
 
-const rounds = Number(process.argv[2] ?? 21);
+const rounds = Number(process.env.ROUNDS ?? 21);
+const [revision] = process.argv.slice(2);
 const ours = page("tasks");
 
 function reactPage() {
@@ -29,6 +30,14 @@ const subjects = [
   { name: "Both engines, wasm forbidden", html: ours, engine: "js" },
   { name: "Wasm only", html: page("tasks", "target/bench/wasm-only"), engine: "wasm" },
 ];
+
+if (revision) {
+  const html = page("tasks", "target/bench/baseline/dist");
+  subjects.push(
+    { name: `At ${revision}, running wasm`, html, engine: "wasm" },
+    { name: `At ${revision}, wasm forbidden`, html, engine: "js" },
+  );
+}
 
 /** Runs first in the frame, and tells the host when the heading and rows have changed and been laid out. */
 function watch() {
