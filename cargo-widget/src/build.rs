@@ -1,7 +1,7 @@
 //! `cargo widget build`.
 
 use std::{
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Command, Stdio},
 };
 
@@ -28,6 +28,9 @@ pub struct Options {
     /// Leave out the JavaScript engine. Hosts that forbid WebAssembly then show only text
     #[arg(long)]
     wasm_only: bool,
+    /// Also build the server, as one binary with the pages inside
+    #[arg(long)]
+    server: bool,
 }
 
 struct Built {
@@ -68,7 +71,26 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<PathBuf> {
         let path = path.strip_prefix(workspace.root()).unwrap_or(&path);
         status("Wrote", format!("{}, {} bytes, as {}", path.display(), html.len(), entry.uri));
     }
-    Ok(std::path::absolute(out)?)
+    let out = std::path::absolute(out)?;
+    if options.server {
+        build_server(workspace, &out).context("building the server")?;
+    }
+    Ok(out)
+}
+
+fn build_server(workspace: &Workspace, dist: &Path) -> Result<()> {
+    let package = workspace.server()?;
+    status("Building", format!("{package} with the pages inside"));
+    let mut cargo = workspace.native_build(package);
+    let built =
+        cargo_build(cargo.args(["--release", "--bin", package]).env("WIDGET_EMBED_DIST", dist))?;
+    let path = dist.join(built.file_name().unwrap_or_default());
+    // A server that is running from there keeps its old file.
+    let staged = tempfile::NamedTempFile::new_in(dist)?.into_temp_path();
+    let bytes = std::fs::copy(built, &staged)?;
+    staged.persist(&path)?;
+    status("Wrote", format!("{}, {bytes} bytes", path.display()));
+    Ok(())
 }
 
 /// Runs the widget's binary natively, where it prints its declaration.

@@ -36,9 +36,7 @@ pub struct Options {
 }
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
-    let package = workspace.metadata.workspace_metadata["widget"]["server"].as_str().context(
-        "name the server's package in Cargo.toml:\n\n[workspace.metadata.widget]\nserver = \"my-app\"",
-    )?;
+    let package = workspace.server()?;
     let dist = build::run(workspace, &options.build)?;
     let preview = preview_page().context("building the preview page")?;
     let server = cargo_build(workspace.native_build(package).args(["--bin", package]))

@@ -49,6 +49,13 @@ impl Workspace {
         cargo
     }
 
+    /// The package whose binary of the same name is the server.
+    pub fn server(&self) -> Result<&str> {
+        self.metadata.workspace_metadata["widget"]["server"].as_str().context(
+            "name the server's package in Cargo.toml:\n\n[workspace.metadata.widget]\nserver = \"my-app\"",
+        )
+    }
+
     /// The widgets of the named packages, or of the default members if none is named.
     pub fn widgets(&self, packages: &[String]) -> Result<Vec<WidgetBin>> {
         let packages = match packages {

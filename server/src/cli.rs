@@ -1,83 +1,124 @@
-//! A server as a program: flags, logs and transports.
+//! A server as a program: flags, logs, transports and shutdown.
 
-use std::{
-    net::{IpAddr, SocketAddr},
-    path::PathBuf,
-    process::ExitCode,
-};
+use std::{net::SocketAddr, process::ExitCode};
 
 use axum::serve::ListenerExt;
 use clap::Parser;
 use rmcp::ServiceExt;
 use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+use tracing::level_filters::LevelFilter;
+use tracing_subscriber::{Layer, filter::Targets, layer::SubscriberExt, util::SubscriberInitExt};
 
-use crate::{Server, Service, StartError};
-
-/// An MCP server, over Streamable HTTP at /mcp or over stdio.
-#[derive(Parser)]
-struct Options {
-    /// The port to listen on; 0 takes any free one
-    #[arg(long, env = "PORT", default_value_t = 3001)]
-    port: u16,
-    /// The address to listen on
-    #[arg(long, env = "WIDGET_HOST", default_value = "127.0.0.1")]
-    host: IpAddr,
-    /// A name that clients reach this server by, such as a tunnel's
-    #[arg(long, env = "WIDGET_PUBLIC_HOST", value_name = "NAME", value_delimiter = ',')]
-    public_host: Vec<String>,
-    /// Serve one client on standard input and output
-    #[arg(long)]
-    stdio: bool,
-    /// The folder that `cargo widget build` wrote
-    #[arg(long, env = "WIDGET_DIST", default_value = "dist")]
-    dist: PathBuf,
-}
+use crate::{Server, Settings, StartError, http, service::Service};
 
 impl Server {
-    /// Serves as the command line says (see `--help`) until interrupted. Call it from `main`.
-    #[tokio::main]
-    pub async fn run(self) -> ExitCode {
-        let options = Options::parse();
-        // Standard output may be the transport. An app that has set up its own logging keeps it.
-        _ = tracing_subscriber::fmt()
-            .with_writer(std::io::stderr)
-            .with_max_level(tracing::Level::WARN)
-            .try_init();
-        match self.serve(options).await {
-            Ok(()) => ExitCode::SUCCESS,
-            Err(error) => {
-                eprintln!("error: {error}");
-                ExitCode::FAILURE
-            }
-        }
+    /// Serves as the flags and environment say (see `--help`). Call it from `main`.
+    ///
+    /// On SIGINT or SIGTERM it takes no more calls, and lets those that are running finish.
+    pub fn run(self) -> ExitCode {
+        let settings = Settings::parse();
+        start_logging(&settings);
+        let served = tokio::runtime::Runtime::new().map_err(transport_failed).and_then(|runtime| {
+            let served = runtime.block_on(self.serve(settings));
+            // A read of standard input, or a handler that never yields, must not hold up the exit.
+            runtime.shutdown_background();
+            served
+        });
+        served.map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        })
     }
 
-    async fn serve(self, options: Options) -> Result<(), StartError> {
+    async fn serve(self, mut settings: Settings) -> Result<(), StartError> {
+        let stop = stop_signal().map_err(transport_failed)?;
+        if settings.stdio {
+            let service = self.start(&settings).await?;
+            return drain(&service, &stop, serve_stdio(service.clone(), &stop)).await;
+        }
+
+        let address = SocketAddr::new(settings.host, settings.port);
+        let cannot_listen = |source| StartError::Listen { address, source };
+        let listener = TcpListener::bind(address).await.map_err(cannot_listen)?;
+        let address = listener.local_addr().map_err(cannot_listen)?;
+        settings.port = address.port();
         let name = self.name.clone();
-        let service = self.build(&options.dist)?;
-        if options.stdio {
-            serve_stdio(service).await
-        } else {
-            serve_http(service, &name, options).await
-        }
+        let service = self.start(&settings).await?;
+        let public = settings.public_url.as_ref().map(|_| format!(" as {}", settings.endpoint()));
+        eprintln!("{name} is serving http://{address}/mcp{}", public.unwrap_or_default());
+
+        let app = http::router(service.clone(), settings)
+            .into_make_service_with_connect_info::<SocketAddr>();
+        let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
+        let serving =
+            axum::serve(listener, app).with_graceful_shutdown(stop.clone().cancelled_owned());
+        drain(&service, &stop, async { serving.await.map_err(transport_failed) }).await
     }
 }
 
-async fn serve_stdio(service: Service) -> Result<(), StartError> {
-    let running = service.serve(rmcp::transport::stdio()).await.map_err(transport_failed)?;
-    running.waiting().await.map(drop).map_err(transport_failed)
+async fn serve_stdio(service: Service, stop: &CancellationToken) -> Result<(), StartError> {
+    let serving = async {
+        let running = service.serve(rmcp::transport::stdio()).await.map_err(transport_failed)?;
+        running.waiting().await.map(drop).map_err(transport_failed)
+    };
+    stop.run_until_cancelled(serving).await.unwrap_or(Ok(()))
 }
 
-async fn serve_http(service: Service, name: &str, options: Options) -> Result<(), StartError> {
-    let address = SocketAddr::new(options.host, options.port);
-    let cannot_listen = |source| StartError::Listen { address, source };
-    let listener = TcpListener::bind(address).await.map_err(cannot_listen)?;
-    eprintln!("{name} is serving http://{}/mcp", listener.local_addr().map_err(cannot_listen)?);
-    let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
-    axum::serve(listener, service.router(&options.public_host))
-        .with_graceful_shutdown(async { _ = tokio::signal::ctrl_c().await })
-        .await
-        .map_err(transport_failed)
+/// Waits for the transport and then the handlers, but after the signal for one time-out at most.
+async fn drain(
+    Service(shared): &Service,
+    stop: &CancellationToken,
+    serving: impl Future<Output = Result<(), StartError>>,
+) -> Result<(), StartError> {
+    let finished = async {
+        let served = serving.await;
+        shared.supervisor.tasks.close();
+        shared.supervisor.tasks.wait().await;
+        #[cfg(feature = "store")]
+        if let Some(database) = &shared.database {
+            database.close().await;
+        }
+        served
+    };
+    let deadline = async {
+        stop.cancelled().await;
+        tokio::time::sleep(shared.supervisor.timeout).await;
+        tracing::warn!(calls = shared.supervisor.tasks.len(), "stopping with calls unfinished");
+    };
+    tokio::select! { served = finished => served, () = deadline => Ok(()) }
+}
+
+fn stop_signal() -> std::io::Result<CancellationToken> {
+    #[cfg(unix)]
+    let (mut interrupt, mut terminate) = {
+        use tokio::signal::unix::{SignalKind, signal};
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
+    };
+    #[cfg(windows)]
+    let (mut interrupt, mut terminate) =
+        (tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_close()?);
+
+    let stop = CancellationToken::new();
+    let guard = stop.clone().drop_guard();
+    tokio::spawn(async move {
+        tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
+        drop(guard);
+    });
+    Ok(stop)
+}
+
+/// To standard error, since standard output may be the transport. An app's own subscriber stays.
+fn start_logging(settings: &Settings) {
+    // These libraries log whole messages and queries.
+    let silenced = ["rmcp", "sqlx", "hyper", "reqwest"].map(|target| (target, LevelFilter::OFF));
+    let filter = Targets::new().with_default(settings.log).with_targets(silenced);
+    let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false);
+    let lines = match settings.log_json {
+        true => lines.json().flatten_event(true).with_span_list(false).boxed(),
+        false => lines.boxed(),
+    };
+    _ = tracing_subscriber::registry().with(lines).with(filter).try_init();
 }
 
 fn transport_failed(error: impl std::fmt::Display) -> StartError {

@@ -1,4 +1,4 @@
-//! The built pages, read once from `dist/`.
+//! The built pages, read once at start.
 
 use std::path::Path;
 
@@ -19,14 +19,21 @@ impl Page {
     }
 }
 
-/// Reads those pages of `dist` that are `wanted`.
+/// The names and texts of the files that `cargo widget build --server` put in.
+const EMBEDDED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
+
+/// Reads the pages that are `wanted`: from `folder`, or else the binary, or else `dist/`.
 pub(crate) fn load(
-    dist: &Path,
+    folder: Option<&Path>,
     wanted: impl Fn(&ManifestWidget) -> bool,
 ) -> Result<Vec<Page>, StartError> {
+    let dist = folder.unwrap_or(Path::new("dist"));
     let unreadable =
         |file: &str, reason: String| StartError::UnreadableDist { path: dist.join(file), reason };
     let read = |file: &str| {
+        if let (None, Some((_, text))) = (folder, EMBEDDED.iter().find(|(name, _)| *name == file)) {
+            return Ok(text.to_string());
+        }
         std::fs::read_to_string(dist.join(file))
             .map_err(|error| unreadable(file, error.to_string()))
     };

@@ -1,6 +1,56 @@
-//! Mistakes that stop a server before it serves.
+//! Failures: of one call, and of starting.
 
 use std::path::PathBuf;
+
+use rmcp::model::{CallToolResult, ContentBlock, MetaObject};
+use widget_protocol::wire::code;
+
+/// A tool's failure: an `isError` result, whose message the model and the widget read.
+///
+/// `?` turns any other error into one whose details go only to the log.
+#[derive(Debug)]
+pub struct ToolError {
+    pub(crate) code: i32,
+    pub(crate) message: String,
+}
+
+impl ToolError {
+    /// A failure that the model can act on. Say what was wrong, and what to do next.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { code: code::REFUSED, message: message.into() }
+    }
+
+    /// Arguments that the schema allows and the tool does not. Name the field.
+    pub fn invalid_arguments(mistake: impl std::fmt::Display) -> Self {
+        Self { code: code::INVALID_PARAMS, message: format!("Invalid arguments: {mistake}.") }
+    }
+
+    /// A failure of the server's own. The cause is logged and not sent.
+    pub fn internal(cause: impl std::fmt::Display) -> Self {
+        Self::logged(
+            cause,
+            "The server failed to run this tool. Tell the user; the cause is in its log.",
+        )
+    }
+
+    pub(crate) fn logged(cause: impl std::fmt::Display, message: &str) -> Self {
+        tracing::error!(%cause, "tool failed");
+        Self { code: code::INTERNAL_ERROR, message: message.into() }
+    }
+
+    /// MCP has a tool's failure be a result, so that the model sees it. The code rides along.
+    pub(crate) fn into_wire(self) -> CallToolResult {
+        let meta =
+            MetaObject([("widget/errorCode".into(), self.code.into())].into_iter().collect());
+        CallToolResult::error(vec![ContentBlock::text(self.message)]).with_meta(Some(meta))
+    }
+}
+
+impl<E: std::error::Error> From<E> for ToolError {
+    fn from(error: E) -> Self {
+        Self::internal(error)
+    }
+}
 
 /// Why a server did not start. Each message gives the fix.
 #[derive(Debug, thiserror::Error)]
@@ -26,6 +76,20 @@ pub enum StartError {
          Run `cargo widget build`"
     )]
     StaleWidget { tool: String, widget: String },
+    #[error(
+        "the widget `{widget}` cannot work: its tool `{tool}` is not on this server. \
+         Add its handler with `Server::tool`"
+    )]
+    MissingTool { tool: String, widget: String },
+    #[error(
+        "`{0}` needs OAuth scopes, and sign-in is off. Build with the `auth` feature and set \
+         --issuer, or let anyone call it with --without-sign-in"
+    )]
+    SignInOff(String),
+    #[error("cannot set up sign-in: {0}")]
+    SignIn(String),
+    #[error("cannot open the database: {0}. Check --database")]
+    Database(String),
     #[error("cannot listen on {address}: {source}. Choose another with --port or --host")]
     Listen { address: std::net::SocketAddr, source: std::io::Error },
     #[error("the transport failed: {0}")]

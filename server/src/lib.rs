@@ -23,19 +23,33 @@
 //!     Server::new("greeter").tool(greet).run()
 //! }
 //! ```
+//!
+//! The features `store` and `auth` add a typed store and sign-in.
 
 #![warn(missing_docs)]
 
+#[cfg(feature = "auth")]
+mod auth;
+mod call;
+mod caller;
 mod cli;
+mod context;
 mod dist;
 mod error;
 mod http;
+mod loop_guard;
 mod reply;
 mod route;
 mod server;
 mod service;
+mod settings;
+#[cfg(feature = "store")]
+pub mod store;
 
-pub use error::StartError;
-pub use reply::{Reply, Result, ToolError};
+pub use caller::User;
+pub use context::{Context, Location};
+pub use error::{StartError, ToolError};
+pub use reply::{Reply, Result};
+pub use route::Handler;
 pub use server::Server;
-pub use service::Service;
+pub use settings::Settings;

@@ -4,6 +4,8 @@ use rmcp::model::{CallToolResult, ContentBlock, MetaObject};
 use serde_json::Value;
 use widget_protocol::Tool;
 
+use crate::ToolError;
+
 /// What the handler of the tool `T` returns.
 pub type Result<T> = std::result::Result<Reply<T>, ToolError>;
 
@@ -12,18 +14,25 @@ pub type Result<T> = std::result::Result<Reply<T>, ToolError>;
 pub struct Reply<T: Tool> {
     output: T::Output,
     text: Option<String>,
+    directions: Option<String>,
     hidden: Option<T::Hidden>,
 }
 
 impl<T: Tool> Reply<T> {
     /// A result with data that the model and the widget both read.
     pub fn new(output: T::Output) -> Self {
-        Self { output, text: None, hidden: None }
+        Self { output, text: None, directions: None, hidden: None }
     }
 
     /// Adds a short account in words. Hosts without widgets show it, and so does a widget that fails.
     pub fn text(mut self, text: impl Into<String>) -> Self {
         self.text = Some(text.into());
+        self
+    }
+
+    /// Tells the assistant what to do next, and why.
+    pub fn next(mut self, step: &str, why: &str) -> Self {
+        self.directions = Some(format!("Next: {step} Why: {why}"));
         self
     }
 
@@ -36,20 +45,21 @@ impl<T: Tool> Reply<T> {
     pub(crate) fn into_wire(self) -> std::result::Result<CallToolResult, ToolError> {
         let output = serde_json::to_value(self.output)?;
         let hidden = serde_json::to_value(self.hidden)?;
-        to_wire(self.text, output, hidden)
+        to_wire(self.text.into_iter().chain(self.directions).collect(), output, hidden)
     }
 }
 
 fn to_wire(
-    text: Option<String>,
+    texts: Vec<String>,
     output: Value,
     hidden: Value,
 ) -> std::result::Result<CallToolResult, ToolError> {
     if let Some(path) = inexact_integer(&output).or_else(|| inexact_integer(&hidden)) {
-        return Err(ToolError::new(format!("The result's {}", inexact_message(&path))));
+        let message = format!("The result's {}.", inexact_message(&path));
+        return Err(ToolError::logged(&message, &message));
     }
     // Some hosts hand a widget only `content`, so the data is there too.
-    let content = text.into_iter().chain([output.to_string()]).map(ContentBlock::text);
+    let content = texts.into_iter().chain([output.to_string()]).map(ContentBlock::text);
     let mut result = CallToolResult::success(content.collect());
     result.structured_content = Some(output);
     result.meta = match hidden {
@@ -79,35 +89,4 @@ pub(crate) fn inexact_integer(value: &Value) -> Option<String> {
 pub(crate) fn inexact_message(path: &str) -> String {
     let path = path.trim_start_matches('.');
     format!("`{path}` is an integer past 2^53, which JSON does not carry exactly")
-}
-
-/// A tool's failure: an `isError` result, whose message the model and the widget read.
-///
-/// `?` turns any other error into one whose details go only to the log.
-#[derive(Debug)]
-pub struct ToolError {
-    message: String,
-}
-
-impl ToolError {
-    /// A failure that the model can act on. Say what was wrong, and what to do next.
-    pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into() }
-    }
-
-    /// A failure of the server's own. The cause is logged and not sent.
-    pub fn internal(cause: impl std::fmt::Display) -> Self {
-        tracing::error!(%cause, "tool failed");
-        Self::new("The server failed to run this tool. Tell the user; the cause is in its log.")
-    }
-
-    pub(crate) fn into_wire(self) -> CallToolResult {
-        CallToolResult::error(vec![ContentBlock::text(self.message)])
-    }
-}
-
-impl<E: std::error::Error> From<E> for ToolError {
-    fn from(error: E) -> Self {
-        Self::internal(error)
-    }
 }

@@ -1,14 +1,15 @@
-//! The builder that collects tools and checks them against `dist/`.
+//! The builder that collects tools, and checks them against the pages and the settings.
 
-use std::path::Path;
+use std::{sync::Arc, time::Duration};
 
 use widget_protocol::{ManifestWidget, Tool};
 
 use crate::{
-    Service, StartError,
+    Handler, Settings, StartError,
+    call::Supervisor,
     dist::{self, Page},
-    reply,
     route::Route,
+    service::{Service, Shared},
 };
 
 /// A set of tools, not yet serving.
@@ -17,12 +18,13 @@ pub struct Server {
     pub(crate) name: String,
     version: String,
     routes: Vec<Result<Route, StartError>>,
+    has_store: bool,
 }
 
 impl Server {
     /// A server that introduces itself by `name`.
     pub fn new(name: &str) -> Self {
-        Self { name: name.into(), version: "0.0.0".into(), routes: Vec::new() }
+        Self { name: name.into(), version: "0.0.0".into(), routes: Vec::new(), has_store: false }
     }
 
     /// Sets the version that it reports, typically `env!("CARGO_PKG_VERSION")`.
@@ -31,69 +33,117 @@ impl Server {
         self
     }
 
-    /// Adds a tool. The type of the handler's argument says which.
+    /// Adds a tool. The type of the handler's first argument says which.
     ///
     /// The handler runs only on arguments that fit the tool's schema.
-    pub fn tool<T, F, Fut>(mut self, handler: F) -> Self
-    where
-        T: Tool,
-        F: Fn(T) -> Fut + Send + Sync + 'static,
-        Fut: Future<Output = reply::Result<T>> + Send + 'static,
-    {
+    pub fn tool<T: Tool, A: 'static>(mut self, handler: impl Handler<T, A>) -> Self {
         self.routes.push(Route::new(handler));
+        self
+    }
+
+    /// Opens the database at start, for [`Context::store`](crate::Context::store) and idempotency keys.
+    #[cfg(feature = "store")]
+    pub fn with_store(mut self) -> Self {
+        self.has_store = true;
         self
     }
 
     /// Adds all the tools of another server.
     pub fn merge(mut self, other: Server) -> Self {
         self.routes.extend(other.routes);
+        self.has_store |= other.has_store;
         self
     }
 
-    /// Reads the widgets' pages from `dist`, which need not exist if no tool has a widget.
-    pub fn build(self, dist: impl AsRef<Path>) -> Result<Service, StartError> {
+    /// `/mcp`, `/health` and the sign-in metadata, to merge or nest into an axum app.
+    ///
+    /// ```no_run
+    /// # use widget_server::{Server, Settings};
+    /// # async fn example(server: Server) -> Result<(), Box<dyn std::error::Error>> {
+    /// let app = axum::Router::new().nest("/chat", server.router(Settings::from_env()?).await?);
+    /// # Ok(()) }
+    /// ```
+    ///
+    /// Serve the app with `into_make_service_with_connect_info::<SocketAddr>()`, or anonymous
+    /// callers all share one rate limit.
+    pub async fn router(self, settings: Settings) -> Result<axum::Router, StartError> {
+        Ok(crate::http::router(self.start(&settings).await?, settings))
+    }
+
+    pub(crate) async fn start(self, settings: &Settings) -> Result<Service, StartError> {
         let mut routes: Vec<Route> = Vec::new();
         for route in self.routes {
             let route = route?;
-            if routes.iter().any(|other| other.definition.name == route.definition.name) {
-                return Err(StartError::DuplicateTool(route.definition.name));
+            if routes.iter().any(|other| other.name == route.name) {
+                return Err(StartError::DuplicateTool(route.name.into()));
             }
             routes.push(route);
         }
+        let pages = load_pages(&mut routes, settings)?;
 
-        // A page is ours if it shares a tool with us: that takes in modals, which no tool opens.
-        let is_ours = |entry: &ManifestWidget| {
-            routes.iter().any(|route| {
-                route.widget == Some(&entry.name)
-                    || entry.tools.iter().any(|tool| tool.name == route.definition.name)
-            })
-        };
-        let has_widgets = routes.iter().any(|route| route.widget.is_some());
-        let pages = if has_widgets { dist::load(dist.as_ref(), is_ours)? } else { Vec::new() };
-        for route in &mut routes {
-            link(route, &pages)?;
+        #[cfg(feature = "auth")]
+        let auth = crate::auth::Auth::set_up(settings, &mut routes)?;
+        #[cfg(not(feature = "auth"))]
+        let auth = None::<()>;
+        if let Some(route) = routes.iter().find(|route| !route.info.scopes.is_empty())
+            && auth.is_none()
+            && !settings.without_sign_in
+        {
+            return Err(StartError::SignInOff(route.name.into()));
         }
-        Ok(Service::new(self.name, self.version, routes, pages))
+
+        Ok(Service(Arc::new(Shared {
+            info: Shared::info(self.name, self.version),
+            tools: routes.iter().map(Shared::tool).collect(),
+            routes: routes.into_iter().map(Arc::new).collect(),
+            pages,
+            supervisor: Supervisor::new(Duration::from_secs(settings.call_timeout.get().into())),
+            #[cfg(feature = "auth")]
+            auth,
+            #[cfg(feature = "store")]
+            database: match self.has_store {
+                true => Some(crate::store::Database::open(&settings.database).await?),
+                false => None,
+            },
+        })))
     }
 }
 
-/// Points a tool at its widget, and checks that every page was built against the tool as it is.
-fn link(route: &mut Route, pages: &[Page]) -> Result<(), StartError> {
-    let tool = &mut route.definition;
-    if let Some(widget) = route.widget {
-        let missing =
-            || StartError::MissingWidget { tool: tool.name.clone(), widget: widget.into() };
-        let page = pages.iter().find(|page| page.entry.name == widget).ok_or_else(missing)?;
-        tool.link_widget(&page.entry.uri);
+/// Points tools at their widgets, and checks that every page was built against the tools as they are.
+fn load_pages(routes: &mut [Route], settings: &Settings) -> Result<Vec<Page>, StartError> {
+    if routes.iter().all(|route| route.info.widget.is_none()) {
+        return Ok(Vec::new());
     }
-    let stale = pages.iter().find(|page| {
-        page.entry.tools.iter().any(|built| {
-            built.name == tool.name
-                && (built.input_schema != tool.input_schema
-                    || built.output_schema != tool.output_schema)
-        })
-    });
-    stale.map_or(Ok(()), |page| {
-        Err(StartError::StaleWidget { tool: tool.name.clone(), widget: page.entry.name.clone() })
-    })
+    // A page that no tool opens, such as a modal, is ours if all its tools are.
+    let is_opened =
+        |entry: &ManifestWidget| routes.iter().any(|it| it.info.widget == Some(&entry.name));
+    let is_ours = |entry: &ManifestWidget| {
+        is_opened(entry)
+            || entry.tools.iter().all(|tool| routes.iter().any(|it| it.name == tool.name))
+    };
+    let pages = dist::load(settings.dist.as_deref(), is_ours)?;
+
+    for Page { entry, .. } in &pages {
+        for built in &entry.tools {
+            let (tool, widget) = (built.name.clone(), entry.name.clone());
+            let Some(Route { definition: ours, .. }) = routes.iter().find(|it| it.name == tool)
+            else {
+                return Err(StartError::MissingTool { tool, widget });
+            };
+            // A view repeats a tool that it believes to be read-only.
+            if (&built.input_schema, &built.output_schema, &built.annotations)
+                != (&ours.input_schema, &ours.output_schema, &ours.annotations)
+            {
+                return Err(StartError::StaleWidget { tool, widget });
+            }
+        }
+    }
+    for route in routes {
+        let Some(widget) = route.info.widget else { continue };
+        let missing =
+            || StartError::MissingWidget { tool: route.name.into(), widget: widget.into() };
+        let page = pages.iter().find(|page| page.entry.name == widget).ok_or_else(missing)?;
+        route.definition.link_widget(&page.entry.uri);
+    }
+    Ok(pages)
 }

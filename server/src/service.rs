@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use axum::http::request::Parts;
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
     model::{
@@ -13,39 +14,47 @@ use rmcp::{
     service::RequestContext,
 };
 use serde_json::json;
-use widget_protocol::{
-    ToolDefinition,
-    wire::{EXTENSION_ID, MIME_TYPE},
-};
+use widget_protocol::wire::{EXTENSION_ID, MIME_TYPE};
 
-use crate::{dist::Page, route::Route};
+use crate::{Context, call::Supervisor, caller::Caller, context::Call, dist::Page, route::Route};
 
-/// A checked [`Server`](crate::Server) with its pages: an rmcp handler that is cheap to clone.
+/// A started server: an rmcp handler that is cheap to clone.
 #[derive(Clone)]
-pub struct Service(Arc<Shared>);
+pub(crate) struct Service(pub Arc<Shared>);
 
-struct Shared {
-    info: ServerConfig,
-    routes: Vec<Route>,
-    tools: Vec<Tool>,
-    pages: Vec<Page>,
+pub(crate) struct Shared {
+    pub info: ServerConfig,
+    pub tools: Vec<Tool>,
+    pub routes: Vec<Arc<Route>>,
+    pub pages: Vec<Page>,
+    pub supervisor: Supervisor,
+    #[cfg(feature = "auth")]
+    pub auth: Option<crate::auth::Auth>,
+    #[cfg(feature = "store")]
+    pub database: Option<crate::store::Database>,
 }
 
-impl Service {
-    pub(crate) fn new(name: String, version: String, routes: Vec<Route>, pages: Vec<Page>) -> Self {
+impl Shared {
+    pub fn info(name: String, version: String) -> ServerConfig {
         let mut capabilities =
             ServerCapabilities::builder().enable_tools().enable_resources().build();
         let apps = JsonObject::from_iter([("mimeTypes".into(), json!([MIME_TYPE]))]);
         capabilities.extensions = Some([(EXTENSION_ID.into(), apps)].into());
-        let info =
-            ServerConfig::new(capabilities).with_server_info(Implementation::new(name, version));
-        let tools = routes.iter().map(|route| rmcp_tool(&route.definition)).collect();
-        Self(Arc::new(Shared { info, routes, tools, pages }))
+        ServerConfig::new(capabilities).with_server_info(Implementation::new(name, version))
     }
-}
 
-fn rmcp_tool(definition: &ToolDefinition) -> Tool {
-    serde_json::from_value(json!(definition)).expect("a ToolDefinition has the shape of MCP's Tool")
+    pub async fn is_healthy(&self) -> bool {
+        #[cfg(feature = "store")]
+        if let Some(database) = &self.database {
+            return database.ping().await.is_ok();
+        }
+        true
+    }
+
+    pub fn tool(route: &Route) -> Tool {
+        serde_json::from_value(json!(route.definition))
+            .expect("a ToolDefinition has the shape of MCP's Tool")
+    }
 }
 
 impl ServerHandler for Service {
@@ -67,13 +76,29 @@ impl ServerHandler for Service {
 
     async fn call_tool(
         &self,
-        request: CallToolRequestParams,
-        _: RequestContext<RoleServer>,
+        params: CallToolRequestParams,
+        request: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let Some(route) = self.0.routes.iter().find(|it| it.definition.name == request.name) else {
-            return Err(ErrorData::invalid_params(format!("Unknown tool: {}", request.name), None));
+        let Some(route) = self.0.routes.iter().find(|it| it.name == params.name) else {
+            return Err(ErrorData::invalid_params(format!("Unknown tool: {}", params.name), None));
         };
-        Ok(route.call(request.arguments.unwrap_or_default().into()).await.into())
+        let caller =
+            request.extensions.get::<Parts>().and_then(|http| http.extensions.get::<Caller>());
+        let cx = Context(Arc::new(Call {
+            caller: caller.cloned().unwrap_or_default(),
+            request,
+            progressed: Default::default(),
+            #[cfg(feature = "store")]
+            tool: route.name,
+            #[cfg(feature = "store")]
+            database: self.0.database.clone(),
+        }));
+        #[cfg(feature = "auth")]
+        if let Some(refusal) = self.0.auth.as_ref().and_then(|auth| auth.refusal(route, &cx)) {
+            return Ok(refusal.into());
+        }
+        let arguments = params.arguments.unwrap_or_default().into();
+        Ok(self.0.supervisor.call(route.clone(), arguments, cx).await.into())
     }
 
     async fn list_resources(

@@ -1,8 +1,10 @@
 // The preview page, as `cargo dev` serves it and as Trunk does.
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { after, test } from "node:test";
-import { eventually, launch, mounted } from "../support/browser.js";
-import { connect, freePort, gallery, start } from "../support/servers.js";
+import { launch, mounted } from "../support/browser.js";
+import { eventually } from "../support/eventually.js";
+import { connect, freePort, gallery, scratch, start } from "../support/servers.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -33,7 +35,9 @@ async function tickInPreview(t, url, serverUrl) {
 
 test("cargo dev serves a page on which to call a tool and use its widget", async (t) => {
   const args = ["dev", "--port", "0", "--preview-port", "0", "--out", "target/e2e/dev"];
-  const dev = await start("cargo", args, /^ +Preview (\S+)/);
+  const dev = await start("cargo", args, /^ +Preview (\S+)/, {
+    env: { ...process.env, WIDGET_DATABASE: join(scratch(), "db") },
+  });
   const [, serverUrl] = dev.log.join("\n").match(/^ +Server (\S+)/m);
   try {
     await tickInPreview(t, dev.match[1], serverUrl);

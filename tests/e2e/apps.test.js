@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, describe, test } from "node:test";
-import { ENGINES, eventually, launch } from "../support/browser.js";
+import { ENGINES, launch } from "../support/browser.js";
+import { eventually } from "../support/eventually.js";
 import { gallery, open, serve, target } from "../support/servers.js";
 
 const browser = await launch();

@@ -1,7 +1,8 @@
 // Habits of real hosts, each reproduced by a scripted host. docs/hosts.md has the same numbers.
 import assert from "node:assert/strict";
 import { after, describe, test } from "node:test";
-import { ENGINES, eventually, launch } from "../support/browser.js";
+import { ENGINES, launch } from "../support/browser.js";
+import { eventually } from "../support/eventually.js";
 import { gallery, manifest, page } from "../support/servers.js";
 
 const browser = await launch();

@@ -4,7 +4,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, describe, test } from "node:test";
 import Ajv from "ajv/dist/2020.js";
-import { ENGINES, eventually, launch } from "../support/browser.js";
+import { ENGINES, launch } from "../support/browser.js";
+import { eventually } from "../support/eventually.js";
 import { page, root } from "../support/servers.js";
 
 const browser = await launch();

@@ -1,7 +1,8 @@
 // What a user sees when things go wrong, with no code from the widget's author.
 import assert from "node:assert/strict";
 import { after, describe, test } from "node:test";
-import { ENGINES, eventually, launch } from "../support/browser.js";
+import { ENGINES, launch } from "../support/browser.js";
+import { eventually } from "../support/eventually.js";
 import { page } from "../support/servers.js";
 
 const browser = await launch();

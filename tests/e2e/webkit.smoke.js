@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { after, test } from "node:test";
-import { ENGINES, eventually, mountOptions, serveHostPage } from "../support/browser.js";
+import { ENGINES, mountOptions, serveHostPage } from "../support/browser.js";
+import { eventually } from "../support/eventually.js";
 import { freePort, gallery, open } from "../support/servers.js";
 
 const [server, hostPage, port] = await Promise.all([gallery(), serveHostPage(), freePort()]);

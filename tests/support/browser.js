@@ -6,6 +6,7 @@ import { createServer, request } from "node:http";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { chromium, firefox } from "playwright-core";
+import { eventually } from "./eventually.js";
 
 /** The specification's default policy, and the same with WebAssembly allowed. */
 export const policy = (engine) =>
@@ -106,15 +107,4 @@ export function mounted(page) {
     /** What the view has posted with this method. */
     sent: (method) => page.evaluate((method) => window.sent.filter((it) => it.method === method), method),
   };
-}
-
-/** Retries an assertion until it holds, or throws its last failure. */
-export async function eventually(assertion, timeout = 20_000) {
-  for (const deadline = Date.now() + timeout; ; await new Promise((wake) => setTimeout(wake, 25))) {
-    try {
-      return await assertion();
-    } catch (error) {
-      if (Date.now() > deadline) throw error;
-    }
-  }
 }

@@ -1,7 +1,10 @@
 // Starts the servers under test, and reads what was built.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { request } from "node:http";
+import { tmpdir } from "node:os";
+import { text } from "node:stream/consumers";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -38,26 +41,64 @@ export async function start(command, args, ready, options = {}) {
   return { match, log, child, stop: (signal) => (child.kill(signal), exited) };
 }
 
-export async function connect(url, options) {
+export async function connect(url, options, headers) {
   const client = new Client({ name: "test-client", version: "1.0.0" }, options);
-  await client.connect(new StreamableHTTPClientTransport(new URL(url)));
+  await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }));
   return client;
 }
 
+/** A new folder, removed when the process ends. */
+export function scratch() {
+  const folder = mkdtempSync(join(tmpdir(), "widget-test-"));
+  scratches.push(folder);
+  return folder;
+}
+const scratches = [];
+process.on("exit", () => scratches.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
+
+/** Starts an MCP server. Ours get a database of their own, unless `env` names one. */
+export async function listen(command, args, { env, ...options } = {}) {
+  env = { ...process.env, WIDGET_DATABASE: join(scratch(), "widget.sqlite"), ...env };
+  const running = await start(command, args, / is serving (\S+)/, { env, ...options });
+  return { ...running, url: running.match[1] };
+}
+
 /** Starts an MCP server, and connects the official client to it. */
-export async function serve(command, args) {
-  const { match, stop } = await start(command, args, / is serving (\S+)/);
-  const client = await connect(match[1]);
+export async function serve(command, args, options) {
+  const running = await listen(command, args, options);
+  const client = await connect(running.url);
   return {
-    url: match[1],
+    ...running,
     client,
-    call: (name, args) => client.callTool({ name, arguments: args }),
-    stop: () => client.close().then(() => stop()),
+    call: (name, args, _meta, options) => client.callTool({ name, arguments: args, _meta }, options),
+    stop: () => client.close().then(() => running.stop()),
   };
 }
 
 export const galleryBinary = join(target, "release/gallery");
-export const gallery = () => serve(galleryBinary, ["--port", "0"]);
+export const provingBinary = join(target, "debug/proving-server");
+export const gallery = (args = [], options) => serve(galleryBinary, ["--port", "0", ...args], options);
+export const proving = (args = [], options) => serve(provingBinary, ["--port", "0", ...args], options);
+
+/** Posts any body with any headers, as no well-behaved client would. */
+export function post(url, body, headers) {
+  return new Promise((resolve, reject) => {
+    headers = { "content-type": "application/json", accept: "application/json, text/event-stream", ...headers };
+    request(url, { method: "POST", headers }, (response) => {
+      const { statusCode: status, headers } = response;
+      text(response).then((text) => resolve({ status, headers, text, json: () => JSON.parse(text) }), reject);
+    })
+      .on("error", reject)
+      .end(
+        typeof body === "string" || Buffer.isBuffer(body) ? body : JSON.stringify({ jsonrpc: "2.0", id: 1, ...body }),
+      );
+  });
+}
+
+export const toolCall = (name, args = {}, _meta) => ({
+  method: "tools/call",
+  params: { name, arguments: args, _meta },
+});
 
 /** Does what a host does when the model calls a tool with a widget. */
 export async function open(server, name, input) {

@@ -29,6 +29,10 @@ pub fn data(options: TokenStream, item: TokenStream) -> TokenStream {
 /// | `name = "..."` | The default is the struct's name in snake case |
 /// | `title = "..."` | A name for people |
 /// | `widget = "..."` | The widget that shows the result |
+/// | `after = Tool` | The tool whose data this one shows. The description says to call it first |
+/// | `invoking = "..."`, `invoked = "..."` | What the host says while it runs, and after |
+/// | `scopes = ["..."]` | The OAuth scopes that a caller must have |
+/// | `anonymous` | On a server with sign-in, it may be called without |
 /// | `read_only`, `destructive`, `idempotent`, `open_world` | MCP's annotations |
 /// | `app_only`, `model_only` | Who may call it; both, by default |
 #[proc_macro_attribute]

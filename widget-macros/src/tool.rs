@@ -5,8 +5,12 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Data, DeriveInput, Error, Expr, Fields, Lit, LitStr, Type, parse::Parser, parse_quote};
 
-const OPTIONS: &str = "expected one of `output`, `hidden`, `name`, `title`, `widget`, `read_only`, \
-                       `destructive`, `idempotent`, `open_world`, `app_only`, `model_only`";
+const OPTIONS: &str = "expected one of `output`, `hidden`, `name`, `title`, `widget`, `after`, \
+                       `invoking`, `invoked`, `read_only`, `destructive`, `idempotent`, \
+                       `open_world`, `app_only`, `model_only`, `scopes`, `anonymous`";
+
+/// ChatGPT's limit.
+const MAX_STATUS_CHARS: usize = 64;
 
 pub fn expand(options: TokenStream, item: &DeriveInput) -> syn::Result<TokenStream> {
     let ident = &item.ident;
@@ -21,11 +25,26 @@ pub fn expand(options: TokenStream, item: &DeriveInput) -> syn::Result<TokenStre
             "output" => output = Some(option.value()?.parse()?),
             "hidden" => hidden = option.value()?.parse()?,
             "name" => name = option.value()?.parse::<LitStr>()?.value(),
-            "title" | "widget" => {
+            "after" => {
+                let first: Type = option.value()?.parse()?;
+                info.push(quote!(after: Some(<#first as ::widget_protocol::Tool>::NAME)));
+            }
+            "scopes" => {
+                let scopes: syn::ExprArray = option.value()?.parse()?;
+                info.push(quote!(scopes: &#scopes));
+            }
+            "title" | "widget" | "invoking" | "invoked" => {
                 let text: LitStr = option.value()?.parse()?;
+                if key.to_string().starts_with("invok")
+                    && text.value().chars().count() > MAX_STATUS_CHARS
+                {
+                    let message =
+                        format!("a status text may have at most {MAX_STATUS_CHARS} characters");
+                    return Err(Error::new(text.span(), message));
+                }
                 info.push(quote!(#key: Some(#text)));
             }
-            "read_only" | "destructive" | "idempotent" | "open_world" => {
+            "read_only" | "destructive" | "idempotent" | "open_world" | "anonymous" => {
                 info.push(quote!(#key: true));
             }
             "app_only" => info.push(quote!(visibility: ::widget_protocol::Visibility::AppOnly)),

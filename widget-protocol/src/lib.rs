@@ -30,9 +30,11 @@
 extern crate self as widget_protocol;
 
 pub mod checkout;
+mod file;
 mod tool;
 pub mod wire;
 
+pub use file::FileParam;
 pub use tool::{Data, Tool, ToolInfo, Visibility};
 pub use widget_macros::{data, tool};
 

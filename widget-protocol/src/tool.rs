@@ -54,6 +54,16 @@ pub struct ToolInfo {
     pub open_world: bool,
     /// Who may call it.
     pub visibility: Visibility,
+    /// The tool whose data this one shows, which the description tells the model to call first.
+    pub after: Option<&'static str>,
+    /// What the host says while it runs.
+    pub invoking: Option<&'static str>,
+    /// What the host says when it has run.
+    pub invoked: Option<&'static str>,
+    /// The OAuth scopes that a caller must have.
+    pub scopes: &'static [&'static str],
+    /// On a server with sign-in, it may be called without.
+    pub anonymous: bool,
 }
 
 impl ToolInfo {
@@ -68,6 +78,11 @@ impl ToolInfo {
             idempotent: false,
             open_world: false,
             visibility: Visibility::Both,
+            after: None,
+            invoking: None,
+            invoked: None,
+            scopes: &[],
+            anonymous: false,
         }
     }
 }

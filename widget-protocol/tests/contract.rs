@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use serde_json::json;
-use widget_protocol::{Manifest, ManifestError, ToolDefinition, Widget, data, tool};
+use widget_protocol::{
+    FileParam, Manifest, ManifestError, Permission, ToolDefinition, Widget, data, tool,
+};
 
 /// Find places.
 ///
@@ -71,6 +73,68 @@ fn a_map_with_integer_keys_is_found() {
     let widget = Widget::new("").tool::<FindPlaces>();
     assert_eq!(widget.number_keyed_map(), None);
     assert_eq!(widget.tool::<Count>().number_keyed_map().unwrap(), "count.by_year");
+}
+
+#[test]
+fn status_texts_files_and_the_data_tool_are_declared_once() {
+    /// Show photos.
+    #[tool(output = Place, after = FindPlaces, invoking = "Opening", invoked = "Opened")]
+    struct ShowPhotos {
+        cover: FileParam,
+        others: Vec<FileParam>,
+        back: Option<FileParam>,
+        near: Place,
+    }
+    let tool = json!(ToolDefinition::of::<ShowPhotos>());
+    assert_eq!(tool["description"], "Show photos. Call find first.");
+    assert_eq!(tool["_meta"]["openai/toolInvocation/invoking"], "Opening");
+    assert_eq!(tool["_meta"]["openai/toolInvocation/invoked"], "Opened");
+    assert_eq!(tool["_meta"]["openai/fileParams"], json!(["cover", "others", "back"]));
+    let text = json!({ "type": "string" });
+    let fields =
+        json!({ "download_url": text, "file_id": text, "mime_type": text, "file_name": text });
+    assert_eq!(tool["inputSchema"]["properties"]["cover"]["properties"], fields);
+}
+
+#[test]
+fn a_widgets_metadata_is_written_in_both_forms() {
+    use widget_protocol::wire::DisplayMode::{Fullscreen, Inline};
+    let widget = Widget::new("A map.")
+        .connect_domain("https://c")
+        .resource_domain("https://r")
+        .frame_domain("https://f")
+        .redirect_domain("https://l")
+        .permission(Permission::ClipboardWrite)
+        .origin("https://o")
+        .display_modes(&[Inline, Fullscreen])
+        .border(false);
+    let expected = json!({
+        "ui": {
+            "csp": {
+                "connectDomains": ["https://c"],
+                "resourceDomains": ["https://r"],
+                "frameDomains": ["https://f"],
+            },
+            "permissions": { "clipboardWrite": {} },
+            "prefersBorder": false,
+            "availableDisplayModes": ["inline", "fullscreen"],
+            "preferredDisplayMode": "inline",
+        },
+        "openai/ui": {
+            "availableDisplayModes": ["inline", "fullscreen"],
+            "preferredDisplayMode": "inline",
+        },
+        "openai/widgetDescription": "A map.",
+        "openai/widgetPrefersBorder": false,
+        "openai/widgetDomain": "https://o",
+        "openai/widgetCSP": {
+            "connect_domains": ["https://c"],
+            "resource_domains": ["https://r"],
+            "frame_domains": ["https://f"],
+            "redirect_domains": ["https://l"],
+        },
+    });
+    assert_eq!(json!(widget.resource_meta()), expected);
 }
 
 const FORMAT_1: &str = include_str!("fixtures/manifest-1.json");

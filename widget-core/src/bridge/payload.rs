@@ -1,5 +1,7 @@
 //! JSON values, as far as the protocol looks into them.
 
+use widget_protocol::wire::is_nested_past;
+
 use crate::{HostError, Result};
 
 /// The largest message taken from a host, in bytes of JSON.
@@ -44,23 +46,6 @@ pub trait Payload: Clone {
         if text.len() > MAX_MESSAGE_BYTES {
             return Err(HostError::TooLarge("a message may have at most 32 MiB".into()));
         }
-        if is_too_deep(&text) { Err(too_deep()) } else { Ok(()) }
+        if is_nested_past(text.as_bytes(), MAX_MESSAGE_DEPTH) { Err(too_deep()) } else { Ok(()) }
     }
-}
-
-fn is_too_deep(json: &str) -> bool {
-    let (mut depth, mut in_string, mut escaped) = (0_usize, false, false);
-    for &byte in json.as_bytes() {
-        match byte {
-            _ if escaped => escaped = false,
-            b'\\' => escaped = true,
-            b'"' => in_string = !in_string,
-            _ if in_string => {}
-            b'[' | b'{' if depth == MAX_MESSAGE_DEPTH => return true,
-            b'[' | b'{' => depth += 1,
-            b']' | b'}' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-    }
-    false
 }

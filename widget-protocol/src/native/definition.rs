@@ -32,11 +32,16 @@ impl ToolDefinition {
             Visibility::AppOnly => &["app"],
             Visibility::ModelOnly => &["model"],
         };
+        let input_schema = schema::<T>(SchemaSettings::draft2020_12().for_deserialize());
+        let files = file_params(&input_schema);
         Self {
             name: T::NAME.into(),
             title: info.title.map(Into::into),
-            description: info.description.into(),
-            input_schema: schema::<T>(SchemaSettings::draft2020_12().for_deserialize()),
+            description: match info.after {
+                Some(first) => format!("{} Call {first} first.", info.description),
+                None => info.description.into(),
+            },
+            input_schema,
             output_schema: schema::<T::Output>(SchemaSettings::draft2020_12().for_serialize()),
             annotations: object(json!({
                 "readOnlyHint": info.read_only,
@@ -48,6 +53,9 @@ impl ToolDefinition {
                 "ui": { "visibility": visibility },
                 "openai/widgetAccessible": visibility.contains(&"app"),
                 "openai/visibility": if visibility.contains(&"model") { "public" } else { "private" },
+                "openai/toolInvocation/invoking": info.invoking,
+                "openai/toolInvocation/invoked": info.invoked,
+                "openai/fileParams": (!files.is_empty()).then_some(files),
             })),
         }
     }
@@ -70,6 +78,16 @@ fn schema<T: JsonSchema>(mut settings: SchemaSettings) -> JsonObject {
     schema.shift_remove("title");
     schema.shift_remove("description");
     schema
+}
+
+/// The top-level fields that hold a [`FileParam`](crate::FileParam), or a list of them.
+fn file_params(input: &JsonObject) -> Vec<String> {
+    let is_file = |schema: &Value| schema["required"] == json!(["download_url", "file_id"]);
+    let fields = input.get("properties").and_then(Value::as_object).into_iter().flatten();
+    fields
+        .filter(|(_, it)| is_file(it) || is_file(&it["items"]))
+        .map(|(name, _)| name.clone())
+        .collect()
 }
 
 /// Formats such as `uint32` are not JSON Schema's, and validators warn about them.

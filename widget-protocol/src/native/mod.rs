@@ -6,7 +6,7 @@ mod widget;
 
 pub use definition::ToolDefinition;
 pub use manifest::{FORMAT_VERSION, MANIFEST_FILE, Manifest, ManifestError, ManifestWidget};
-pub use widget::Widget;
+pub use widget::{Permission, Widget};
 
 /// A JSON object.
 pub type JsonObject = serde_json::Map<String, serde_json::Value>;

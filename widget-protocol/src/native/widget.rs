@@ -1,5 +1,7 @@
 //! What a widget declares about itself.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -30,8 +32,23 @@ pub struct Widget {
     view_tools: Vec<ToolDefinition>,
     connect_domains: Vec<String>,
     resource_domains: Vec<String>,
+    frame_domains: Vec<String>,
+    redirect_domains: Vec<String>,
+    permissions: Vec<Permission>,
+    origin: Option<String>,
     display_modes: Vec<DisplayMode>,
     border: Option<bool>,
+}
+
+/// Something that a frame may use only if the host, and then the user, allows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[allow(missing_docs, reason = "the names say it")]
+pub enum Permission {
+    Camera,
+    Microphone,
+    Geolocation,
+    ClipboardWrite,
 }
 
 impl Widget {
@@ -67,6 +84,31 @@ impl Widget {
     /// Lets the view load images, media, fonts and styles from an origin.
     pub fn resource_domain(mut self, origin: &str) -> Self {
         self.resource_domains.push(origin.into());
+        self
+    }
+
+    /// Lets the view embed frames from an origin.
+    pub fn frame_domain(mut self, origin: &str) -> Self {
+        self.frame_domains.push(origin.into());
+        self
+    }
+
+    /// Lets the view open links to an origin without ChatGPT's warning.
+    pub fn redirect_domain(mut self, origin: &str) -> Self {
+        self.redirect_domains.push(origin.into());
+        self
+    }
+
+    /// Asks for a permission. The host may refuse it.
+    pub fn permission(mut self, permission: Permission) -> Self {
+        self.permissions.push(permission);
+        self
+    }
+
+    /// Sets the origin, unique to the app, that ChatGPT needs for submission. It is not written as
+    /// the standard's `ui.domain`, since other hosts reject a value that they did not choose.
+    pub fn origin(mut self, origin: &str) -> Self {
+        self.origin = Some(origin.into());
         self
     }
 
@@ -162,8 +204,16 @@ impl Widget {
             // Without this, ChatGPT opens any widget that supports fullscreen in fullscreen.
             "preferredDisplayMode": self.display_modes.first(),
         }));
+        let unless_empty = |domains: &Vec<String>| (!domains.is_empty()).then(|| domains.clone());
+        let permissions: BTreeMap<_, _> =
+            self.permissions.iter().map(|it| (it, json!({}))).collect();
         let mut ui = object(json!({
-            "csp": { "connectDomains": self.connect_domains, "resourceDomains": self.resource_domains },
+            "csp": object(json!({
+                "connectDomains": self.connect_domains,
+                "resourceDomains": self.resource_domains,
+                "frameDomains": unless_empty(&self.frame_domains),
+            })),
+            "permissions": (!permissions.is_empty()).then_some(permissions),
             "prefersBorder": self.border,
         }));
         ui.extend(modes.clone());
@@ -172,10 +222,13 @@ impl Widget {
             "openai/ui": modes,
             "openai/widgetDescription": self.description,
             "openai/widgetPrefersBorder": self.border,
-            "openai/widgetCSP": {
+            "openai/widgetDomain": self.origin,
+            "openai/widgetCSP": object(json!({
                 "connect_domains": self.connect_domains,
                 "resource_domains": self.resource_domains,
-            },
+                "frame_domains": unless_empty(&self.frame_domains),
+                "redirect_domains": unless_empty(&self.redirect_domains),
+            })),
         }))
     }
 }

@@ -20,6 +20,8 @@ pub const EXTENSION_ID: &str = "io.modelcontextprotocol/ui";
 
 /// JSON-RPC error codes.
 pub mod code {
+    /// The message is not JSON.
+    pub const PARSE_ERROR: i32 = -32700;
     /// The message is not an acceptable request.
     pub const INVALID_REQUEST: i32 = -32600;
     /// The peer does not serve the method.
@@ -28,6 +30,26 @@ pub mod code {
     pub const INVALID_PARAMS: i32 = -32602;
     /// The peer failed, and may succeed later.
     pub const INTERNAL_ERROR: i32 = -32603;
-    /// The host or its user said no.
+    /// The work took too long.
+    pub const TIMED_OUT: i32 = -32001;
+    /// The peer or its user said no.
     pub const REFUSED: i32 = -32000;
+}
+
+/// Whether JSON text has arrays and objects more than `limit` deep. It parses nothing.
+pub fn is_nested_past(json: &[u8], limit: usize) -> bool {
+    let (mut depth, mut in_string, mut escaped) = (0_usize, false, false);
+    for &byte in json {
+        match byte {
+            _ if escaped => escaped = false,
+            b'\\' => escaped = true,
+            b'"' => in_string = !in_string,
+            _ if in_string => {}
+            b'[' | b'{' if depth == limit => return true,
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    false
 }

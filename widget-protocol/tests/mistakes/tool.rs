@@ -15,4 +15,8 @@ struct Misspelt {}
 #[tool(output = Self)]
 struct Tuple(u32);
 
+/// A status text that ChatGPT would refuse.
+#[tool(output = Self, invoking = "Working on it, and on much else besides, for a good while longer yet")]
+struct Wordy {}
+
 fn main() {}

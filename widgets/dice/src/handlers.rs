@@ -8,7 +8,9 @@ pub fn server() -> Server {
 
 async fn roll_dice(RollDice { sides }: RollDice) -> Result<RollDice> {
     let value = rand::random_range(1..=sides);
-    Ok(Reply::new(Roll { sides, value }).text(format!("Rolled {value} on a d{sides}.")))
+    Ok(Reply::new(Roll { sides, value })
+        .text(format!("Rolled {value} on a d{sides}."))
+        .next("Pass this roll to render_dice_widget.", "It shows the user the die."))
 }
 
 async fn render_dice_widget(input: RenderDiceWidget) -> Result<RenderDiceWidget> {

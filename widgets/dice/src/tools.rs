@@ -1,6 +1,6 @@
 use widget_protocol::{data, tool};
 
-/// Roll a die. To show the roll to the user, pass it on to render_dice_widget.
+/// Roll a die.
 #[tool(output = Roll, title = "Roll a die", read_only)]
 pub struct RollDice {
     /// How many sides the die has.
@@ -8,8 +8,8 @@ pub struct RollDice {
     pub sides: u32,
 }
 
-/// Show a roll as a die that the user can roll again. Call roll_dice first.
-#[tool(output = Roll, title = "Show a die", widget = "dice", read_only, idempotent)]
+/// Show a roll as a die that the user can roll again.
+#[tool(output = Roll, title = "Show a die", widget = "dice", after = RollDice, read_only, idempotent)]
 pub struct RenderDiceWidget {
     /// How many sides the die has.
     #[schemars(range(min = 2))]

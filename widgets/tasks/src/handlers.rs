@@ -1,44 +1,51 @@
-use std::{
-    collections::BTreeMap,
-    sync::{Mutex, MutexGuard, PoisonError},
+use widget_protocol::{Tool, data};
+use widget_server::{
+    Context, Reply, Result, Server, ToolError,
+    store::{Scope, Stored},
 };
-
-use widget_protocol::Tool;
-use widget_server::{Reply, Result, Server, ToolError};
 
 use crate::tools::{CreateTasks, NewTask, SetTaskDone, ShowTasks, Task, TaskList};
 
 pub fn server() -> Server {
-    Server::new("tasks").tool(create_tasks).tool(show_tasks).tool(set_task_done)
+    Server::new("tasks").with_store().tool(create_tasks).tool(show_tasks).tool(set_task_done)
 }
 
-async fn create_tasks(CreateTasks { tasks }: CreateTasks) -> Result<CreateTasks> {
+#[data]
+struct List {
+    tasks: Vec<Task>,
+}
+
+impl Stored for List {
+    const KIND: &str = "tasks/list";
+    const SCOPE: Scope = Scope::Handle;
+}
+
+async fn create_tasks(CreateTasks { tasks }: CreateTasks, cx: Context) -> Result<CreateTasks> {
     let list = format!("{:032x}", rand::random::<u128>());
-    let tasks = (1..).zip(tasks);
-    let tasks =
-        tasks.map(|(id, NewTask { title, category })| Task { id, title, category, done: false });
-    let tasks: Vec<_> = tasks.collect();
-    lists().insert(list.clone(), tasks.clone());
+    let task = |(id, NewTask { title, category })| Task { id, title, category, done: false };
+    let stored = List { tasks: (1..).zip(tasks).map(task).collect() };
+    cx.store().put(&list, &stored).await?;
+    Ok(reply(list, stored.tasks)
+        .next("Pass `list` to show_tasks.", "The user cannot see the list yet."))
+}
+
+async fn show_tasks(ShowTasks { list }: ShowTasks, cx: Context) -> Result<ShowTasks> {
+    let List { tasks } = cx.store().get(&list).await?.ok_or_else(no_such_list)?;
     Ok(reply(list, tasks))
 }
 
-async fn show_tasks(ShowTasks { list }: ShowTasks) -> Result<ShowTasks> {
-    let tasks = lists().get(&list).ok_or_else(no_such_list)?.clone();
-    Ok(reply(list, tasks))
-}
-
-async fn set_task_done(SetTaskDone { list, id, done }: SetTaskDone) -> Result<SetTaskDone> {
-    let mut lists = lists();
-    let tasks = lists.get_mut(&list).ok_or_else(no_such_list)?;
+async fn set_task_done(
+    SetTaskDone { list, id, done }: SetTaskDone,
+    cx: Context,
+) -> Result<SetTaskDone> {
     let no_such_task = || ToolError::new(format!("This list has no task whose `id` is {id}."));
-    tasks.iter_mut().find(|task| task.id == id).ok_or_else(no_such_task)?.done = done;
-    Ok(reply(list, tasks.clone()))
-}
-
-/// The lists live as long as the server does.
-fn lists() -> MutexGuard<'static, BTreeMap<String, Vec<Task>>> {
-    static LISTS: Mutex<BTreeMap<String, Vec<Task>>> = Mutex::new(BTreeMap::new());
-    LISTS.lock().unwrap_or_else(PoisonError::into_inner)
+    let tick = |stored: &mut Option<List>| {
+        let List { tasks } = stored.as_mut().ok_or_else(no_such_list)?;
+        tasks.iter_mut().find(|task| task.id == id).ok_or_else(no_such_task)?.done = done;
+        Ok(tasks.clone())
+    };
+    let tasks = cx.store().update(&list, tick).await?;
+    Ok(reply(list, tasks))
 }
 
 fn no_such_list() -> ToolError {

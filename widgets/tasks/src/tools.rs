@@ -1,14 +1,14 @@
 use widget_protocol::{data, tool};
 
-/// Create a task list. To show it to the user, pass its `list` to show_tasks.
-#[tool(output = TaskList, title = "Create tasks")]
+/// Create a task list.
+#[tool(output = TaskList, title = "Create tasks", invoking = "Making the list", model_only)]
 pub struct CreateTasks {
     #[schemars(length(max = 50_000))]
     pub tasks: Vec<NewTask>,
 }
 
-/// Show a task list as it now stands, with a checkbox for each task. Call create_tasks first.
-#[tool(output = TaskList, title = "Show tasks", widget = "tasks", read_only, idempotent)]
+/// Show a task list as it now stands, with a checkbox for each task.
+#[tool(output = TaskList, title = "Show tasks", widget = "tasks", after = CreateTasks, read_only, idempotent)]
 pub struct ShowTasks {
     /// The `list` that create_tasks gave.
     pub list: String,
@@ -34,7 +34,7 @@ pub struct NewTask {
 
 #[data]
 pub struct TaskList {
-    /// Names this list. Whoever has it can read and change the list.
+    /// Names this list. Without sign-in, whoever has it can read and change the list.
     pub list: String,
     pub tasks: Vec<Task>,
 }

@@ -1,25 +1,39 @@
 // The gallery, as the official client sees it.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { request } from "node:http";
-import { tmpdir } from "node:os";
+import { execFileSync, spawnSync } from "node:child_process";
+import { cpSync, writeFileSync } from "node:fs";
+
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { connect, gallery, galleryBinary, page, root } from "../support/servers.js";
+import {
+  connect,
+  gallery,
+  galleryBinary,
+  manifest as readManifest,
+  page,
+  root,
+  scratch,
+  target,
+} from "../support/servers.js";
 
 const server = await gallery();
 after(() => server.stop());
-const manifest = JSON.parse(readFileSync(join(root, "dist/manifest.json"), "utf8"));
+const manifest = readManifest();
 
 const clients = {
   "HTTP, 2025-11-25": () => connect(server.url),
   "HTTP, 2026-07-28": () => connect(server.url, { versionNegotiation: { mode: { pin: "2026-07-28" } } }),
   async stdio() {
     const client = new Client({ name: "test-client", version: "1.0.0" });
-    await client.connect(new StdioClientTransport({ command: galleryBinary, args: ["--stdio"], cwd: root }));
+    await client.connect(
+      new StdioClientTransport({
+        command: galleryBinary,
+        args: ["--stdio", "--log", "off", "--database", join(scratch(), "db")],
+        cwd: root,
+      }),
+    );
     return client;
   },
 };
@@ -44,7 +58,7 @@ for (const [transport, connectClient] of Object.entries(clients)) {
     }
     const roll = await client.callTool({ name: "roll_dice", arguments: { sides: 2 } });
     assert.match(roll.content[0].text, /^Rolled [12] on a d2\.$/);
-    assert.deepEqual(JSON.parse(roll.content[1].text), roll.structuredContent);
+    assert.deepEqual(JSON.parse(roll.content.at(-1).text), roll.structuredContent);
   });
 }
 
@@ -103,24 +117,8 @@ test("a list is named by 128 random bits, and reads well as text", async () => {
   assert.equal(first.content[0].text, "0 of 1 tasks done.\n[ ] Milk (Shop)");
 });
 
-test("it is on loopback, and refuses foreign origins and hosts", async () => {
-  assert.equal(new URL(server.url).hostname, "127.0.0.1");
-  const status = (extra) =>
-    new Promise((resolve, reject) => {
-      const headers = { "content-type": "application/json", accept: "application/json, text/event-stream", ...extra };
-      request(server.url, { method: "POST", headers }, (response) => resolve(response.resume().statusCode))
-        .on("error", reject)
-        .end(JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/list" }));
-    });
-  assert.equal(await status({ origin: "http://localhost:3000" }), 200);
-  assert.equal(await status({ origin: "https://foreign.example" }), 403);
-  assert.equal(await status({ origin: "null" }), 403);
-  assert.equal(await status({ host: "foreign.example" }), 403);
-});
-
-test("a dist/ that does not fit stops the server, with the fix", (t) => {
-  const dist = mkdtempSync(join(tmpdir(), "dist-"));
-  t.after(() => rmSync(dist, { recursive: true }));
+test("a dist/ that does not fit stops the server, with the fix", () => {
+  const dist = scratch();
   const complaint = () => {
     const { status, stderr } = spawnSync(galleryBinary, ["--stdio", "--dist", dist], { encoding: "utf8" });
     assert.equal(status, 1);
@@ -134,4 +132,35 @@ test("a dist/ that does not fit stops the server, with the fix", (t) => {
   assert.match(complaint(), /`render_dice_widget` is shown by the widget `dice`, which has not been built/);
   write(JSON.stringify(manifest).replaceAll('"title":{', '"name":{'));
   assert.match(complaint(), /`tasks` was built against another version of `create_tasks`/);
+});
+
+test("the official Python client works over HTTP and stdio", () => {
+  const script = join(import.meta.dirname, "client.py");
+  const printed = execFileSync("python", [script, server.url, galleryBinary, join(scratch(), "db")], { cwd: root });
+  const seen = { tools: 5, done: true, page: page("tasks").length, isError: true };
+  assert.deepEqual(JSON.parse(printed), { http: seen, "http, with a handshake": seen, stdio: seen });
+});
+
+test("the dice server runs alone, and compiles neither the store nor sign-in", () => {
+  const tree = (name) => execFileSync("cargo", ["tree", "-p", name, "-e", "normal"], { cwd: root, encoding: "utf8" });
+  for (const optional of ["sqlx", "jsonwebtoken", "reqwest"]) {
+    assert.deepEqual(
+      ["dice", "gallery"].map((name) => tree(name).includes(`${optional} v`)),
+      [false, true],
+      optional,
+    );
+  }
+  const input = [
+    {
+      id: 1,
+      method: "initialize",
+      params: { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "t", version: "1" } },
+    },
+    { method: "notifications/initialized" },
+    { id: 2, method: "tools/call", params: { name: "roll_dice", arguments: { sides: 2 } } },
+  ]
+    .map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`)
+    .join("");
+  const { stdout } = spawnSync(join(target, "debug/dice-server"), ["--stdio"], { cwd: root, input, encoding: "utf8" });
+  assert.match(stdout, /Rolled [12] on a d2/);
 });
