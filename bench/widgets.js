@@ -1,10 +1,11 @@
 // Sizes and start times of the tasks widget beside React's, interleaved in one run.
-import { cpus } from "node:os";
+
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 import { launch } from "../tests/support/browser.js";
 import { gallery, open, page } from "../tests/support/servers.js";
+import { count, machine, quantile, table } from "./report.js";
 
 const rounds = Number(process.env.ROUNDS ?? 21);
 const [revision] = process.argv.slice(2);
@@ -77,14 +78,6 @@ async function measure(browser, { html, engine }, call, rows) {
   return { mount, click };
 }
 
-const quantile = (samples, q) => samples.toSorted((a, b) => a - b)[Math.round((samples.length - 1) * q)];
-const count = (number) => number.toLocaleString("en");
-
-function table(heads, rows) {
-  const lines = [heads, heads.map(() => "---"), ...rows];
-  console.log(lines.map((cells) => `| ${cells.join(" | ")} |`).join("\n"), "\n");
-}
-
 const [browser, server] = await Promise.all([launch(), gallery()]);
 const samples = subjects.map(() => ({ 20: [], 5000: [] }));
 try {
@@ -103,7 +96,7 @@ try {
   await Promise.all([browser.close(), server.stop()]);
 }
 
-console.log(`${cpus().length} cores of ${cpus()[0].model}, Chromium ${browser.version}, ${rounds} rounds\n`);
+console.log(`${machine}, Chromium ${browser.version}, ${rounds} rounds\n`);
 table(
   ["Page", "Bytes", "Of React's", "gzip"],
   subjects

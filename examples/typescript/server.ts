@@ -20,11 +20,17 @@ const manifest = JSON.parse(readFileSync(join(dist, "manifest.json"), "utf8"));
 const { name, file, uri, mimeType, _meta, tools } = manifest.widgets.find((it: any) => it.name === "dice");
 const text = readFileSync(join(dist, file), "utf8");
 
+const configs = tools.map(({ inputSchema, outputSchema, ...rest }: any) => ({
+  ...rest,
+  inputSchema: fromJsonSchema(inputSchema),
+  outputSchema: fromJsonSchema(outputSchema),
+}));
+
+// The SDK wants a server for each request.
 function dice(): McpServer {
   const server = new McpServer({ name: "dice", version: "1.0.0" });
   server.registerResource(name, uri, { mimeType, _meta }, () => ({ contents: [{ uri, mimeType, _meta, text }] }));
-  for (const { name, inputSchema, outputSchema, ...rest } of tools) {
-    const config = { ...rest, inputSchema: fromJsonSchema(inputSchema), outputSchema: fromJsonSchema(outputSchema) };
+  for (const { name, ...config } of configs) {
     server.registerTool(name, config, (input: unknown) => {
       const roll = handlers[name](input as Roll);
       return { structuredContent: roll, content: [{ type: "text" as const, text: JSON.stringify(roll) }] };

@@ -1,16 +1,16 @@
 //! A server as a program: flags, logs, transports and shutdown.
 
-use std::{net::SocketAddr, process::ExitCode};
+use std::{net::SocketAddr, process::ExitCode, time::Duration};
 
 use axum::serve::ListenerExt;
 use clap::Parser;
 use rmcp::ServiceExt;
-use tokio::net::TcpListener;
+use tokio::{net::TcpListener, runtime::Runtime};
 use tokio_util::sync::CancellationToken;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::{Layer, filter::Targets, layer::SubscriberExt, util::SubscriberInitExt};
 
-use crate::{Server, Settings, StartError, http, service::Service};
+use crate::{Server, Settings, StartError, http, service::Service, stdio::Stdio};
 
 impl Server {
     /// Serves as the flags and environment say (see `--help`). Call it from `main`.
@@ -19,7 +19,7 @@ impl Server {
     pub fn run(self) -> ExitCode {
         let settings = Settings::parse();
         start_logging(&settings);
-        let served = tokio::runtime::Runtime::new().map_err(transport_failed).and_then(|runtime| {
+        let served = runtime().map_err(transport_failed).and_then(|runtime| {
             let served = runtime.block_on(self.serve(settings));
             // A read of standard input, or a handler that never yields, must not hold up the exit.
             runtime.shutdown_background();
@@ -35,7 +35,7 @@ impl Server {
         let stop = stop_signal().map_err(transport_failed)?;
         if settings.stdio {
             let service = self.start(&settings).await?;
-            return drain(&service, &stop, serve_stdio(service.clone(), &stop)).await;
+            return drain(&service, &stop, serve_stdio(service.clone(), &settings, &stop)).await;
         }
 
         let address = SocketAddr::new(settings.host, settings.port);
@@ -57,9 +57,34 @@ impl Server {
     }
 }
 
-async fn serve_stdio(service: Service, stop: &CancellationToken) -> Result<(), StartError> {
+/// A runtime on which a handler that never yields holds up no other call.
+fn runtime() -> std::io::Result<Runtime> {
+    // A thread for each call would be surer, and costs half the throughput.
+    const SPARE_WORKERS: usize = 16;
+    const NUDGE_INTERVAL: Duration = Duration::from_millis(100);
+
+    let workers = std::thread::available_parallelism().map_or(1, usize::from) + SPARE_WORKERS;
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build()?;
+    // If the worker that watches the sockets is the one that blocks, the rest sleep on until woken.
+    let handle = runtime.handle().clone();
+    std::thread::spawn(move || {
+        loop {
+            std::thread::sleep(NUDGE_INTERVAL);
+            handle.spawn(async {});
+        }
+    });
+    Ok(runtime)
+}
+
+async fn serve_stdio(
+    service: Service,
+    settings: &Settings,
+    stop: &CancellationToken,
+) -> Result<(), StartError> {
     let serving = async {
-        let running = service.serve(rmcp::transport::stdio()).await.map_err(transport_failed)?;
+        let running =
+            service.serve(Stdio::start(settings.max_body)).await.map_err(transport_failed)?;
         running.waiting().await.map(drop).map_err(transport_failed)
     };
     stop.run_until_cancelled(serving).await.unwrap_or(Ok(()))

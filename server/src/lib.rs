@@ -38,11 +38,13 @@ mod dist;
 mod error;
 mod http;
 mod loop_guard;
+mod message;
 mod reply;
 mod route;
 mod server;
 mod service;
 mod settings;
+mod stdio;
 #[cfg(feature = "store")]
 pub mod store;
 

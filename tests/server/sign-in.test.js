@@ -99,7 +99,11 @@ test("without a token there is a challenge, which leads to the metadata", async 
 test("the official client follows the challenge to the issuer, and gets in", async (t) => {
   const client = new Client({ name: "test-client", version: "1.0.0" });
   t.after(() => client.close());
-  const authProvider = new ClientCredentialsProvider({ clientId: "ana", clientSecret: "secret" });
+  const authProvider = new ClientCredentialsProvider({
+    clientId: "ana",
+    clientSecret: "secret",
+    expectedIssuer: issuer,
+  });
   await client.connect(new StreamableHTTPClientTransport(new URL(gallery.url), { authProvider }));
   assert.equal((await client.callTool({ name: "roll_dice", arguments: { sides: 6 } })).isError, false);
 });

@@ -2,14 +2,14 @@
 //! limits, in that order, and then rmcp has it.
 
 pub(crate) mod address;
-mod body;
+
 mod rate;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use axum::{
     Router,
-    body::Body,
+    body::{Body, Bytes, HttpBody},
     extract::{Request, State},
     http::{HeaderName, HeaderValue, Method, StatusCode, header},
     response::{IntoResponse, Response},
@@ -18,14 +18,20 @@ use axum::{
 use rmcp::transport::streamable_http_server::{
     StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
 };
-use serde_json::json;
+
 use tower_http::cors::{AllowHeaders, AllowMethods, AllowOrigin, CorsLayer};
-use widget_protocol::wire::code;
 
 use self::rate::RateLimit;
-use crate::{Settings, caller::Caller, service::Service};
+use crate::{
+    Settings,
+    caller::Caller,
+    message::{Fault, Message},
+    service::Service,
+};
 
 const SESSION: HeaderName = HeaderName::from_static("mcp-session-id");
+
+const READ_TIMEOUT: Duration = Duration::from_secs(30);
 
 struct Gate {
     service: Service,
@@ -37,14 +43,13 @@ struct Gate {
 /// A request that is turned away, as a JSON-RPC error.
 pub(crate) struct Refusal {
     status: StatusCode,
-    code: i32,
-    message: String,
+    fault: Fault,
     header: Option<(HeaderName, String)>,
 }
 
 impl Refusal {
     pub fn new(status: StatusCode, message: impl Into<String>) -> Self {
-        Self { status, code: code::INVALID_REQUEST, message: message.into(), header: None }
+        Self { status, fault: Fault::invalid(message), header: None }
     }
 
     pub fn with_header(self, name: HeaderName, value: String) -> Self {
@@ -54,8 +59,7 @@ impl Refusal {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        tracing::warn!(status = self.status.as_u16(), reason = self.message, "refused");
-        let error = json!({ "jsonrpc": "2.0", "id": null, "error": { "code": self.code, "message": self.message } });
+        let error = self.fault.report(None);
         (self.status, self.header.map(|header| [header]), json_body(&error)).into_response()
     }
 }
@@ -108,7 +112,7 @@ async fn serve_mcp(State(gate): State<Arc<Gate>>, request: Request) -> Result<Re
         return Ok(gate.mcp.handle(Request::from_parts(head, body)).await.map(Body::new));
     }
 
-    let (bytes, message) = body::read(body, gate.settings.max_body).await?;
+    let (bytes, message) = read_message(body, gate.settings.max_body).await?;
     if let Some(request) = message.cancelled_request(&bytes) {
         gate.service.0.supervisor.cancel(&caller, &request);
     }
@@ -134,6 +138,20 @@ async fn serve_mcp(State(gate): State<Arc<Gate>>, request: Request) -> Result<Re
         _ => {}
     }
     Ok(response)
+}
+
+async fn read_message(body: Body, max_bytes: usize) -> Result<(Bytes, Message), Refusal> {
+    let refuse = |status, fault| Refusal { status, fault, header: None };
+    let too_large = || refuse(StatusCode::PAYLOAD_TOO_LARGE, Fault::too_large(max_bytes));
+    if body.size_hint().lower() > max_bytes as u64 {
+        return Err(too_large());
+    }
+    let read = tokio::time::timeout(READ_TIMEOUT, axum::body::to_bytes(body, max_bytes)).await;
+    let too_slow =
+        |_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "The request's body did not come in time.");
+    let bytes = read.map_err(too_slow)?.map_err(|_| too_large())?;
+    let message = Message::check(&bytes).map_err(|fault| refuse(StatusCode::BAD_REQUEST, fault))?;
+    Ok((bytes, message))
 }
 
 /// Open to any `Host`, since load balancers ask by address. It says nothing but up or down.

@@ -7,7 +7,6 @@ use std::{
 
 use axum::http::{StatusCode, header};
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
-use widget_protocol::wire::code;
 
 use super::Refusal;
 
@@ -36,7 +35,7 @@ impl RateLimit {
         self.callers.check_key(caller).map_err(|_| {
             let limit = self.per_second;
             let message = format!("Too many requests: the limit is {limit} a second (--rate-limit). Try again in a second.");
-            let refusal = Refusal { code: code::REFUSED, ..Refusal::new(StatusCode::TOO_MANY_REQUESTS, message) };
+let refusal = Refusal::new(StatusCode::TOO_MANY_REQUESTS, message);
             refusal.with_header(header::RETRY_AFTER, "1".into())
         })
     }
