@@ -43,7 +43,7 @@ impl Supervisor {
     pub async fn call(&self, route: Arc<Route>, arguments: Value, cx: Context) -> CallToolResult {
         // A conversation's id may be all that guards its state, so the log gets a stand-in.
         let short = |text: &str| digest(text)[..12].to_owned();
-        let span = tracing::info_span!(
+        let span = tracing::error_span!(
             "call",
             tool = route.name,
             conversation = cx.conversation().map(short),
@@ -80,8 +80,13 @@ impl Supervisor {
         let (read_only, call) = (route.info.read_only, cx.0.clone());
         let run = async move {
             #[cfg(feature = "store")]
-            if let (false, Some(key)) = (read_only, cx.idempotency_key()?) {
-                return cx.once(&key, &arguments.clone(), route.run(arguments, cx.clone())).await;
+            if !read_only
+                && cx.0.database.is_some()
+                && let Some(key) = cx.given_idempotency_key()
+            {
+                return cx
+                    .once_per_call(key, &arguments.clone(), route.run(arguments, cx.clone()))
+                    .await;
             }
             route.run(arguments, cx).await
         };
@@ -89,7 +94,7 @@ impl Supervisor {
         let failure = loop {
             tokio::select! {
                 joined = &mut task => return joined.unwrap_or_else(|_| Err(ToolError::internal("the handler panicked"))),
-                () = call.progressed.notified() => {}
+                () = call.progressed.notified(), if !call.request.ct.is_cancelled() => {}
                 () = call.request.ct.cancelled(), if read_only => break ToolError::new("The call was cancelled."),
                 () = tokio::time::sleep(self.timeout) => break self.timed_out(read_only),
             }

@@ -2,7 +2,6 @@
 
 use std::{net::SocketAddr, process::ExitCode, time::Duration};
 
-use axum::serve::ListenerExt;
 use clap::Parser;
 use rmcp::ServiceExt;
 use tokio::{net::TcpListener, runtime::Runtime};
@@ -34,7 +33,11 @@ impl Server {
     async fn serve(self, mut settings: Settings) -> Result<(), StartError> {
         let stop = stop_signal().map_err(transport_failed)?;
         if settings.stdio {
-            let service = self.start(&settings).await?;
+            let Some(service) =
+                stop.run_until_cancelled(self.start(&settings)).await.transpose()?
+            else {
+                return Ok(());
+            };
             return drain(&service, &stop, serve_stdio(service.clone(), &settings, &stop)).await;
         }
 
@@ -44,16 +47,18 @@ impl Server {
         let address = listener.local_addr().map_err(cannot_listen)?;
         settings.port = address.port();
         let name = self.name.clone();
-        let service = self.start(&settings).await?;
+        let Some(service) = stop.run_until_cancelled(self.start(&settings)).await.transpose()?
+        else {
+            return Ok(());
+        };
         let public = settings.public_url.as_ref().map(|_| format!(" as {}", settings.endpoint()));
         eprintln!("{name} is serving http://{address}/mcp{}", public.unwrap_or_default());
 
-        let app = http::router(service.clone(), settings)
-            .into_make_service_with_connect_info::<SocketAddr>();
-        let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
-        let serving =
-            axum::serve(listener, app).with_graceful_shutdown(stop.clone().cancelled_owned());
-        drain(&service, &stop, async { serving.await.map_err(transport_failed) }).await
+        let serving = async {
+            http::listen(listener, http::router(service.clone(), settings), &stop).await;
+            Ok(())
+        };
+        drain(&service, &stop, serving).await
     }
 }
 
@@ -82,12 +87,10 @@ async fn serve_stdio(
     settings: &Settings,
     stop: &CancellationToken,
 ) -> Result<(), StartError> {
-    let serving = async {
-        let running =
-            service.serve(Stdio::start(settings.max_body)).await.map_err(transport_failed)?;
-        running.waiting().await.map(drop).map_err(transport_failed)
-    };
-    stop.run_until_cancelled(serving).await.unwrap_or(Ok(()))
+    let started =
+        stop.run_until_cancelled(service.serve(Stdio::start(settings.max_body, stop))).await;
+    let Some(running) = started.transpose().map_err(transport_failed)? else { return Ok(()) };
+    running.waiting().await.map(drop).map_err(transport_failed)
 }
 
 /// Waits for the transport and then the handlers, but after the signal for one time-out at most.
@@ -143,7 +146,10 @@ fn start_logging(settings: &Settings) {
         true => lines.json().flatten_event(true).with_span_list(false).boxed(),
         false => lines.boxed(),
     };
-    _ = tracing_subscriber::registry().with(lines).with(filter).try_init();
+    if tracing_subscriber::registry().with(lines).with(filter).try_init().is_ok() {
+        // In the log's own format, and with the call that it happened in.
+        std::panic::set_hook(Box::new(|panic| tracing::error!(%panic, "panicked")));
+    }
 }
 
 fn transport_failed(error: impl std::fmt::Display) -> StartError {

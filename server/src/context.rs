@@ -93,18 +93,23 @@ impl Context {
 
     /// Whether the client has cancelled the call or gone away.
     ///
-    /// A read-only handler is then stopped for it. Any other runs on, so that a write is never left
-    /// half done, and may check this where stopping is safe.
+    /// A read-only handler is then stopped for it. Any other gets one more time-out to finish, so
+    /// that a write is not cut short, and may check this where stopping is safe.
     pub fn is_cancelled(&self) -> bool {
         self.0.request.ct.is_cancelled()
     }
 
-    pub(crate) fn hint(&self, key: &str) -> Option<&str> {
+    pub(crate) fn given_idempotency_key(&self) -> Option<&str> {
+        let in_meta = self.0.request.meta.get("idempotencyKey").and_then(|key| key.as_str());
+        in_meta.or_else(|| self.header("idempotency-key"))
+    }
+
+    fn hint(&self, key: &str) -> Option<&str> {
         let text = self.0.request.meta.get(key)?.as_str()?;
         (1..=MAX_HINT_BYTES).contains(&text.len()).then_some(text)
     }
 
-    pub(crate) fn header(&self, name: &str) -> Option<&str> {
+    fn header(&self, name: &str) -> Option<&str> {
         self.0.request.extensions.get::<Parts>()?.headers.get(name)?.to_str().ok()
     }
 }

@@ -1,8 +1,8 @@
 //! Notices a model that keeps repeating one call.
 //!
 //! A widget's calls look the same as the model's, and re-rolls, polling and a button pressed again
-//! are all honest. So a call is refused only if a widget cannot have made it and it writes. Other
-//! repeats run, and only their answer changes.
+//! are all honest. So a call is refused only if it writes, a widget cannot have made it, and its
+//! conversation is known. Other repeats run, and only their answer changes.
 
 use std::{
     hash::{BuildHasher, Hash, RandomState},
@@ -14,7 +14,7 @@ use std::{
 use lru::LruCache;
 use rmcp::model::ContentBlock;
 use serde_json::Value;
-use widget_protocol::Visibility;
+use widget_protocol::{ToolInfo, Visibility};
 
 use crate::{
     Context, ToolError,
@@ -38,7 +38,7 @@ pub(crate) struct Ticket {
 
 struct Streak {
     call: u64,
-    calls: u32,
+    successes: u32,
     answer: u64,
     same_answers: u32,
     last_run: Instant,
@@ -70,21 +70,30 @@ impl LoopGuard {
 
         let mut streaks = self.streaks();
         let fresh =
-            || Streak { call, calls: 0, answer: 0, same_answers: 0, last_run: Instant::now() };
+            || Streak { call, successes: 0, answer: 0, same_answers: 0, last_run: Instant::now() };
         let streak = streaks.get_or_insert_mut(conversation, fresh);
         if streak.call != call || streak.last_run.elapsed() > WINDOW {
             *streak = fresh();
         }
-        let is_models_write =
-            !route.info.read_only && route.info.visibility == Visibility::ModelOnly;
-        if is_models_write && streak.calls >= MAX_WRITES {
+        // Many users can share an address. A retry with a key is not a second write.
+        let is_one_client = cx.conversation().is_some()
+            || caller.session.is_some()
+            || caller.name.is_empty()
+            || caller.user.is_some();
+        let ToolInfo { read_only, repeatable, visibility, .. } = route.info;
+        let is_models_write = !read_only && !repeatable && visibility == Visibility::ModelOnly;
+        if streak.successes >= MAX_WRITES
+            && is_models_write
+            && is_one_client
+            && cx.given_idempotency_key().is_none()
+        {
             return Err(ToolError::new(format!(
                 "You are in a loop: {} has run {MAX_WRITES} times in a row with these arguments, so \
                  this call was not run. Use the results that you have, or ask the user.",
                 route.name
             )));
         }
-        (streak.calls, streak.last_run) = (streak.calls.saturating_add(1), Instant::now());
+        streak.last_run = Instant::now();
         Ok(Ticket { conversation, call })
     }
 
@@ -97,6 +106,7 @@ impl LoopGuard {
         let mut streaks = self.streaks();
         let streak = streaks.get_mut(&ticket.conversation).filter(|it| it.call == ticket.call);
         let Some(streak) = streak else { return outcome };
+        streak.successes = streak.successes.saturating_add(outcome.is_ok().into());
         let earlier = if streak.answer == answer { streak.same_answers } else { 0 };
         (streak.answer, streak.same_answers) = (answer, earlier.saturating_add(1));
 

@@ -103,7 +103,8 @@ impl Route {
     }
 
     /// The schemas say more than the types do, such as ranges, and that a number is not NaN.
-    pub async fn run(&self, arguments: Value, cx: Context) -> Outcome {
+    pub async fn run(&self, mut arguments: Value, cx: Context) -> Outcome {
+        whole_floats_to_integers(&mut arguments);
         let inexact = inexact_integer(&arguments).map(|path| inexact_message(&path));
         if let Some(mistakes) = inexact.or_else(|| mistakes(&self.input, &arguments)) {
             return Err(ToolError::invalid_arguments(mistakes));
@@ -115,6 +116,21 @@ impl Route {
             }
             None => Ok(result),
         }
+    }
+}
+
+/// JSON Schema counts `6.0` as an integer, some clients send it so, and serde does not take it.
+fn whole_floats_to_integers(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(whole_floats_to_integers),
+        Value::Object(fields) => fields.values_mut().for_each(whole_floats_to_integers),
+        Value::Number(number) if number.is_f64() => {
+            let is_exact = |it: &f64| it.fract() == 0.0 && it.abs() < 2_f64.powi(53);
+            if let Some(whole) = number.as_f64().filter(is_exact) {
+                *number = (whole as i64).into();
+            }
+        }
+        _ => {}
     }
 }
 

@@ -65,7 +65,8 @@ impl Server {
     /// ```
     ///
     /// Serve the app with `into_make_service_with_connect_info::<SocketAddr>()`, or anonymous
-    /// callers all share one rate limit.
+    /// callers all share one rate limit. Logging and shutdown are the app's own: turn the `rmcp` log
+    /// target off, since it logs whole messages.
     pub async fn router(self, settings: Settings) -> Result<axum::Router, StartError> {
         Ok(crate::http::router(self.start(&settings).await?, settings))
     }
@@ -83,10 +84,13 @@ impl Server {
 
         #[cfg(feature = "auth")]
         let auth = crate::auth::Auth::set_up(settings, &mut routes)?;
-        #[cfg(not(feature = "auth"))]
-        let auth = None::<()>;
+        if settings.issuer.is_some() && !cfg!(feature = "auth") {
+            return Err(StartError::SignIn(
+                "an issuer is set, and the `auth` feature is off".into(),
+            ));
+        }
         if let Some(route) = routes.iter().find(|route| !route.info.scopes.is_empty())
-            && auth.is_none()
+            && settings.issuer.is_none()
             && !settings.without_sign_in
         {
             return Err(StartError::SignInOff(route.name.into()));

@@ -44,11 +44,9 @@ pub struct Settings {
     pub database: String,
 
     /// Turns sign-in on: the OAuth issuer whose tokens are accepted
-    #[cfg(feature = "auth")]
     #[arg(long, env = "WIDGET_ISSUER", value_name = "URL", conflicts_with_all = ["stdio", "without_sign_in"])]
     pub issuer: Option<String>,
     /// The audience that tokens must have, if it is not this server's URL
-    #[cfg(feature = "auth")]
     #[arg(long, env = "WIDGET_AUDIENCE", requires = "issuer")]
     pub audience: Option<String>,
     /// Let anyone call the tools that need OAuth scopes, for local use

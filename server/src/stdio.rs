@@ -12,6 +12,7 @@ use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, Stdout},
     sync::{Mutex, mpsc},
 };
+use tokio_util::sync::CancellationToken;
 
 use crate::message::{Fault, Message};
 
@@ -23,10 +24,15 @@ pub(crate) struct Stdio {
 }
 
 impl Stdio {
-    pub fn start(max_bytes: usize) -> Self {
+    /// At `stop` the input ends, and rmcp still sends the answers that it owes.
+    pub fn start(max_bytes: usize, stop: &CancellationToken) -> Self {
         let (sender, messages) = mpsc::channel(16);
         let output = Arc::new(Mutex::new(tokio::io::stdout()));
-        tokio::spawn(read_lines(sender, output.clone(), max_bytes));
+        tokio::spawn(stop.clone().run_until_cancelled_owned(read_lines(
+            sender,
+            output.clone(),
+            max_bytes,
+        )));
         Self { messages, output }
     }
 }

@@ -163,4 +163,13 @@ test("the dice server runs alone, and compiles neither the store nor sign-in", (
     .join("");
   const { stdout } = spawnSync(join(target, "debug/dice-server"), ["--stdio"], { cwd: root, input, encoding: "utf8" });
   assert.match(stdout, /Rolled [12] on a d2/);
+
+  const env = { ...process.env, WIDGET_ISSUER: "https://issuer.example", PORT: "0" };
+  const { stderr } = spawnSync(join(target, "debug/dice-server"), {
+    cwd: root,
+    env,
+    encoding: "utf8",
+    timeout: 10_000,
+  });
+  assert.match(stderr, /an issuer is set, and the `auth` feature is off/);
 });

@@ -28,6 +28,19 @@ test("a model that repeats a write is stopped, in its own conversation only", as
   assert.equal((await create("looping")).isError, false);
 });
 
+test("callers who share only an address, and retries with a key, are not taken for a loop", async () => {
+  const keyed = { "openai/session": "retrying", idempotencyKey: "one key for all twelve" };
+  for (const meta of [undefined, keyed]) {
+    const answers = await repeat(12, () => post(server.url, toolCall("create_tasks", { tasks }, meta)));
+    assert.equal(new Set(answers.map((it) => it.json().result.structuredContent.list)).size, meta ? 1 : 12);
+  }
+});
+
+test("a whole number may be written as a float", async () => {
+  const body = JSON.stringify({ jsonrpc: "2.0", id: 1, ...toolCall("roll_dice", { sides: 6 }) }).replace(":6", ":6.0");
+  assert.match((await post(server.url, body)).text, /on a d6/);
+});
+
 test("a model that repeats a failing call is told that it loops", async () => {
   const results = await repeat(5, () => server.call("show_tasks", { list: "nope" }));
   assert.deepEqual(

@@ -25,9 +25,10 @@ const DATABASES = {
     return { options: { cwd, env: { WIDGET_DATABASE: undefined } }, outages: { moved, locked }, stop() {} };
   },
   async PostgreSQL() {
-    const { url, stop, resume } = await postgres();
+    const { url, stop, resume, signal } = await postgres();
+    const frozen = () => (signal("SIGSTOP"), () => signal("SIGCONT"));
     const crashed = () => stop().then(() => resume);
-    return { options: { env: { WIDGET_DATABASE: url } }, outages: { crashed }, stop };
+    return { options: { env: { WIDGET_DATABASE: url } }, outages: { crashed, frozen }, stop };
   },
 };
 
@@ -89,10 +90,16 @@ for (const [name, open] of Object.entries(DATABASES)) {
       for (const [key, goAway] of Object.entries(database.outages)) {
         assert.equal(await count(a, { key, add: 1 }), 1);
         const comeBack = await goAway();
-        assert.equal(await count(a, { key, add: 1 }), "The database is unavailable. Try again soon.");
-        assert.equal(await health(), key === "locked" ? 200 : 503);
-        assert.equal((await a.call("who", {})).isError, false);
-        await comeBack();
+        try {
+          const answers = await Promise.all(
+            Array.from({ length: 100 }, (_, i) => count(a, { key, add: 1, linger_ms: i })),
+          );
+          assert.deepEqual(new Set(answers), new Set(["The database is unavailable. Try again soon."]));
+          assert.equal(await health(), key === "locked" ? 200 : 503);
+          assert.equal((await a.call("who", {})).isError, false);
+        } finally {
+          await comeBack();
+        }
         assert.deepEqual([await count(a, { key, add: 1 }), await count(b, { key }), await health()], [2, 2, 200]);
       }
     });

@@ -1,6 +1,6 @@
 // A real PostgreSQL of the test's own, on loopback.
 import { execFileSync } from "node:child_process";
-import { chownSync, globSync } from "node:fs";
+import { chownSync, globSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { freePort, scratch, start } from "./servers.js";
 
@@ -19,5 +19,12 @@ export async function postgres() {
   const args = ["-D", "data", "-p", port, "-h", "127.0.0.1", "-k", ""];
   const resume = async () => (running = await start(program("postgres"), args, /ready to accept/, options));
   await resume();
-  return { url: `postgres://test@127.0.0.1:${port}/postgres`, resume, stop: () => running.stop("SIGQUIT") };
+  const url = `postgres://test@127.0.0.1:${port}/postgres`;
+  /** Signals the server and its backends, which are each in a process group of their own. */
+  const signal = (name) => {
+    const { pid } = running.child;
+    const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ").filter(Boolean);
+    for (const id of [pid, ...children]) process.kill(Number(id), name);
+  };
+  return { signal, url, resume, stop: () => running.stop("SIGQUIT") };
 }

@@ -33,6 +33,7 @@ pub fn data(options: TokenStream, item: TokenStream) -> TokenStream {
 /// | `invoking = "..."`, `invoked = "..."` | What the host says while it runs, and after |
 /// | `scopes = ["..."]` | The OAuth scopes that a caller must have |
 /// | `anonymous` | On a server with sign-in, it may be called without |
+/// | `repeatable` | The loop guard never refuses it |
 /// | `read_only`, `destructive`, `idempotent`, `open_world` | MCP's annotations |
 /// | `app_only`, `model_only` | Who may call it; both, by default |
 #[proc_macro_attribute]

@@ -7,7 +7,7 @@ use syn::{Data, DeriveInput, Error, Expr, Fields, Lit, LitStr, Type, parse::Pars
 
 const OPTIONS: &str = "expected one of `output`, `hidden`, `name`, `title`, `widget`, `after`, \
                        `invoking`, `invoked`, `read_only`, `destructive`, `idempotent`, \
-                       `open_world`, `app_only`, `model_only`, `scopes`, `anonymous`";
+                       `open_world`, `app_only`, `model_only`, `scopes`, `anonymous`, `repeatable`";
 
 /// ChatGPT's limit.
 const MAX_STATUS_CHARS: usize = 64;
@@ -44,7 +44,8 @@ pub fn expand(options: TokenStream, item: &DeriveInput) -> syn::Result<TokenStre
                 }
                 info.push(quote!(#key: Some(#text)));
             }
-            "read_only" | "destructive" | "idempotent" | "open_world" | "anonymous" => {
+            "read_only" | "destructive" | "idempotent" | "open_world" | "anonymous"
+            | "repeatable" => {
                 info.push(quote!(#key: true));
             }
             "app_only" => info.push(quote!(visibility: ::widget_protocol::Visibility::AppOnly)),

@@ -50,6 +50,8 @@ pub struct ToolInfo {
     pub destructive: bool,
     /// Calling it twice with one input does no more than calling it once.
     pub idempotent: bool,
+    /// The model may well call it many times in a row with one input, as when dealing cards.
+    pub repeatable: bool,
     /// It reaches beyond the app's own data.
     pub open_world: bool,
     /// Who may call it.
@@ -76,6 +78,7 @@ impl ToolInfo {
             read_only: false,
             destructive: false,
             idempotent: false,
+            repeatable: false,
             open_world: false,
             visibility: Visibility::Both,
             after: None,

@@ -36,7 +36,7 @@ pub(super) struct Issuer {
     audience: String,
     http: reqwest::Client,
     keys: RwLock<Option<Arc<Keys>>>,
-    /// When a fetch last ended. Held during one.
+    /// When a fetch last began. Held during one.
     last_fetch: Mutex<Option<Instant>>,
 }
 
@@ -121,13 +121,18 @@ impl Issuer {
             None => self.last_fetch.lock().await,
         };
         if last_fetch.is_none_or(|at| at.elapsed() >= FETCH_INTERVAL) {
+            *last_fetch = Some(Instant::now());
             match self.fetch_keys().await {
                 Ok(keys) => *self.keys.write().await = Some(Arc::new(keys)),
                 Err(cause) => tracing::error!(cause, "cannot fetch the issuer's keys"),
             }
-            *last_fetch = Some(Instant::now());
         }
-        self.keys.read().await.clone()
+        // An unknown key is the token's fault only if the last fetch worked.
+        self.keys
+            .read()
+            .await
+            .clone()
+            .filter(|keys| has_wanted(keys) || Some(keys.fetched) >= *last_fetch)
     }
 
     async fn fetch_keys(&self) -> Result<Keys, String> {
@@ -151,7 +156,11 @@ impl Issuer {
                 .filter(|key| key.family() != AlgorithmFamily::Hmac)?;
             Some((jwk.common.key_id, key))
         });
-        Ok(Keys { by_id: keys.collect(), fetched: Instant::now() })
+        let by_id: Vec<_> = keys.collect();
+        if by_id.is_empty() {
+            return Err("it publishes no signing key".into());
+        }
+        Ok(Keys { by_id, fetched: Instant::now() })
     }
 
     /// RFC 8414's place, and then OpenID Connect's.

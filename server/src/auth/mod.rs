@@ -115,10 +115,12 @@ impl Auth {
     /// The answer to a caller who may not call this tool.
     pub fn refusal(&self, route: &Route, cx: &Context) -> Option<CallToolResult> {
         let needed = route.info.scopes;
+        let is_held =
+            |scope: &str| cx.user().is_some_and(|user| user.scopes.iter().any(|it| it == scope));
         let (status, error, why) = match cx.user() {
             None if route.info.anonymous => return None,
             None => (StatusCode::UNAUTHORIZED, None, "Sign in to use this tool."),
-            Some(user) if needed.iter().all(|scope| user.scopes.iter().any(|it| it == scope)) => {
+            Some(_) if needed.iter().all(|scope| is_held(scope)) => {
                 return None;
             }
             Some(_) => (
@@ -128,8 +130,6 @@ impl Auth {
             ),
         };
         // A client asks for exactly these, so they include what it already has here.
-        let is_held =
-            |scope: &str| cx.user().is_some_and(|user| user.scopes.iter().any(|it| it == scope));
         let scopes: Vec<&str> =
             self.scopes.iter().copied().filter(|it| needed.contains(it) || is_held(it)).collect();
 
@@ -142,6 +142,7 @@ impl Auth {
                 Some(self.challenge(status, error, why, &scopes));
         }
         let mut result = ToolError::new(why).into_wire();
+        // In a result, ChatGPT wants an `error` even where there was no token.
         let header = self.challenge_header(error.or(Some("insufficient_scope")), why, &scopes);
         result
             .meta

@@ -3,6 +3,7 @@
 
 pub(crate) mod address;
 
+mod listen;
 mod rate;
 
 use std::{sync::Arc, time::Duration};
@@ -21,6 +22,7 @@ use rmcp::transport::streamable_http_server::{
 
 use tower_http::cors::{AllowHeaders, AllowMethods, AllowOrigin, CorsLayer};
 
+pub(crate) use self::listen::listen;
 use self::rate::RateLimit;
 use crate::{
     Settings,

@@ -1,15 +1,17 @@
-//! Rows in SQLite or PostgreSQL. The two differ only in how they connect and how they lock.
+//! Rows, in SQL that SQLite and PostgreSQL share.
 
 use std::{
-    fs,
-    path::{Path, PathBuf},
-    sync::{Arc, Weak},
+    sync::{
+        Arc, Weak,
+        atomic::{AtomicU64, Ordering},
+    },
     time::{Duration, SystemTime, UNIX_EPOCH},
 };
 
-use sqlx::{Any, AnyPool, Executor, Transaction, any::AnyPoolOptions};
+use sqlx::{Any, Executor, Transaction};
 use tokio::sync::Semaphore;
 
+use super::backend::Backend;
 use crate::{StartError, ToolError};
 
 /// The layout of the tables that this release writes.
@@ -29,11 +31,8 @@ const TABLES: &str = "
     CREATE INDEX IF NOT EXISTS widget_objects_expiry ON widget_objects (expires_at)
         WHERE expires_at IS NOT NULL;";
 
-const SQLITE_SETTINGS: &str =
-    "PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";
+const QUERY_FORMAT: &str = "SELECT MAX(version) FROM widget_format";
 
-const CONNECTIONS: u32 = 10;
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
 /// For a database that has stopped answering without closing its connections.
 const QUERY_TIMEOUT: Duration = Duration::from_secs(10);
 const SWEEP_INTERVAL: Duration = Duration::from_secs(600);
@@ -55,27 +54,18 @@ pub(super) struct Row {
 pub(crate) struct Database(Arc<Inner>);
 
 struct Inner {
-    pool: AnyPool,
-    /// SQLite's file, and its identity when opened.
-    file: Option<(PathBuf, u64)>,
+    backend: Backend,
     /// Writers queue here, in order, where a long queue is not mistaken for a lost database.
     writers: Semaphore,
+    /// How often a writer has failed to begin.
+    failures: AtomicU64,
 }
 
 impl Database {
     pub async fn open(location: &str) -> Result<Self, StartError> {
-        let database = Self::connect(location).map_err(StartError::Database)?;
-        // SQLite does not wait for another instance that is setting up the same file.
-        let mut format = database.create_tables().await;
-        for _ in 0..20 {
-            if database.0.file.is_some()
-                && matches!(&format, Err(it) if it.to_string().contains("locked"))
-            {
-                tokio::time::sleep(Duration::from_millis(100)).await;
-                format = database.create_tables().await;
-            }
-        }
-        match format {
+        let backend = Backend::connect(location).map_err(StartError::Database)?;
+        let format = tokio::time::timeout(QUERY_TIMEOUT, read_format(&backend)).await;
+        match format.unwrap_or(Err(sqlx::Error::PoolTimedOut)) {
             Ok(FORMAT) => {}
             Ok(other) => {
                 return Err(StartError::Database(format!(
@@ -87,61 +77,23 @@ impl Database {
             }
             Err(error) => return Err(StartError::Database(error.to_string())),
         }
-        tokio::spawn(sweep(Arc::downgrade(&database.0)));
-        Ok(database)
-    }
-
-    fn connect(location: &str) -> Result<Self, String> {
-        sqlx::any::install_default_drivers();
-        let pool =
-            AnyPoolOptions::new().max_connections(CONNECTIONS).acquire_timeout(CONNECT_TIMEOUT);
-        let (pool, file, writers) = match location.split_once("://") {
-            Some(("postgres" | "postgresql", _)) => {
-                (pool.connect_lazy(location), None, CONNECTIONS - 2)
-            }
-            Some(_) => return Err("it must be a file's path or a postgres:// URL".into()),
-            None => {
-                let file = create_file(Path::new(location))
-                    .map_err(|error| format!("{location}: {error}"))?;
-                let url = url::Url::from_file_path(&file.0)
-                    .map_err(|()| format!("{location} is not a path"))?;
-                let pool = pool.test_before_acquire(false).after_connect(|it, _| {
-                    Box::pin(async move { it.execute(SQLITE_SETTINGS).await.map(drop) })
-                });
-                (pool.connect_lazy(&url.as_str().replacen("file", "sqlite", 1)), Some(file), 1)
-            }
-        };
-        let (pool, writers) =
-            (pool.map_err(|error| error.to_string())?, Semaphore::new(writers as usize));
-        Ok(Self(Arc::new(Inner { pool, file, writers })))
-    }
-
-    /// Gives the format that the database has. One of another format is left untouched.
-    async fn create_tables(&self) -> sqlx::Result<i64> {
-        let mut transaction = self.lock("widget_format").await?;
-        transaction.execute(TABLES).await?;
-        let first =
-            "INSERT INTO widget_format SELECT $1 WHERE NOT EXISTS (SELECT 1 FROM widget_format)";
-        sqlx::query(first).bind(FORMAT).execute(&mut *transaction).await?;
-        let format = sqlx::query_scalar("SELECT MAX(version) FROM widget_format")
-            .fetch_one(&mut *transaction)
-            .await?;
-        if format == FORMAT {
-            transaction.commit().await?;
-        }
-        Ok(format)
+        let writers = Semaphore::new(backend.writing.options().get_max_connections() as usize);
+        let database = Arc::new(Inner { backend, writers, failures: AtomicU64::new(0) });
+        tokio::spawn(sweep(Arc::downgrade(&database)));
+        Ok(Self(database))
     }
 
     pub async fn close(&self) {
-        self.0.pool.close().await;
+        self.0.backend.reading.close().await;
+        self.0.backend.writing.close().await;
     }
 
     pub async fn ping(&self) -> Result<(), ToolError> {
-        self.attempt(self.0.pool.execute("SELECT version FROM widget_format")).await.map(drop)
+        self.attempt(self.0.backend.reading.execute(QUERY_FORMAT)).await.map(drop)
     }
 
     pub(super) async fn get(&self, id: &Id) -> Result<Option<Row>, ToolError> {
-        self.attempt(select(&self.0.pool, id)).await
+        self.attempt(select(&self.0.backend.reading, id)).await
     }
 
     /// Replaces a row, or removes it, with no other writer in between.
@@ -150,9 +102,16 @@ impl Database {
         id: &Id,
         change: impl FnOnce(Option<Row>) -> Result<(Option<Row>, R), ToolError>,
     ) -> Result<R, ToolError> {
+        let failures = self.0.failures.load(Ordering::Relaxed);
         let _turn = self.0.writers.acquire().await?;
+        // Otherwise each in the queue would wait out the same outage in turn.
+        if self.0.failures.load(Ordering::Relaxed) != failures {
+            return Err(unavailable("a write ahead in the queue could not begin"));
+        }
+        let locked =
+            self.attempt(self.0.backend.lock(&[&id.scope, id.kind, &id.key].concat())).await;
         let mut transaction =
-            self.attempt(self.lock(&[&id.scope, id.kind, &id.key].concat())).await?;
+            locked.inspect_err(|_| _ = self.0.failures.fetch_add(1, Ordering::Relaxed))?;
         let (row, returned) = change(self.attempt(select(&mut *transaction, id)).await?)?;
         self.attempt(write(&mut transaction, id, row)).await?;
         self.attempt(transaction.commit()).await.map_err(|error| ToolError {
@@ -162,35 +121,34 @@ impl Database {
         Ok(returned)
     }
 
-    /// A transaction that alone may write what `name` stands for, even if that does not exist yet.
-    async fn lock(&self, name: &str) -> sqlx::Result<Transaction<'static, Any>> {
-        if self.0.file.is_some() {
-            return self.0.pool.begin_with("BEGIN IMMEDIATE").await;
-        }
-        // A stricter default level would read from before the lock was granted.
-        let mut transaction =
-            self.0.pool.begin_with("BEGIN ISOLATION LEVEL READ COMMITTED").await?;
-        let lock = "SELECT 1 FROM pg_advisory_xact_lock(hashtextextended($1, 0))";
-        sqlx::query(lock).bind(name).execute(&mut *transaction).await?;
-        Ok(transaction)
-    }
-
     async fn attempt<T>(
         &self,
         query: impl Future<Output = sqlx::Result<T>>,
     ) -> Result<T, ToolError> {
-        let unavailable = |cause: &dyn std::fmt::Display| {
-            ToolError::logged(cause, "The database is unavailable. Try again soon.")
-        };
-        // SQLite would go on writing to a file that has been deleted.
-        if let Some((path, opened)) = &self.0.file
-            && identity(path).ok() != Some(*opened)
-        {
-            return Err(unavailable(&"the database file has been moved, replaced or deleted"));
+        if self.0.backend.has_lost_its_file() {
+            return Err(unavailable("the database file has been moved, replaced or deleted"));
         }
-        let answered = tokio::time::timeout(QUERY_TIMEOUT, query).await;
-        answered.map_err(|late| unavailable(&late))?.map_err(|error| unavailable(&error))
+        tokio::time::timeout(QUERY_TIMEOUT, query).await.map_err(unavailable)?.map_err(unavailable)
     }
+}
+
+fn unavailable(cause: impl std::fmt::Display) -> ToolError {
+    ToolError::logged(cause, "The database is unavailable. Try again soon.")
+}
+
+/// Creates the tables only if they are missing, since that takes locks and rights.
+async fn read_format(backend: &Backend) -> sqlx::Result<i64> {
+    match sqlx::query_scalar(QUERY_FORMAT).fetch_one(&backend.reading).await {
+        Err(sqlx::Error::Database(_)) => {}
+        read => return read,
+    }
+    let mut transaction = backend.lock("widget_format").await?;
+    transaction.execute(TABLES).await?;
+    let first =
+        "INSERT INTO widget_format SELECT $1 WHERE NOT EXISTS (SELECT 1 FROM widget_format)";
+    sqlx::query(first).bind(FORMAT).execute(&mut *transaction).await?;
+    let format = sqlx::query_scalar(QUERY_FORMAT).fetch_one(&mut *transaction).await?;
+    transaction.commit().await.map(|()| format)
 }
 
 async fn select(from: impl Executor<'_, Database = Any>, id: &Id) -> sqlx::Result<Option<Row>> {
@@ -237,27 +195,8 @@ async fn sweep(database: Weak<Inner>) {
     while let Some(database) = database.upgrade().map(Database) {
         let delete = sqlx::query("DELETE FROM widget_objects WHERE expires_at <= $1")
             .bind(after(Duration::ZERO));
-        _ = database.attempt(delete.execute(&database.0.pool)).await;
+        _ = database.attempt(delete.execute(&database.0.backend.reading)).await;
         drop(database);
         tokio::time::sleep(SWEEP_INTERVAL).await;
     }
-}
-
-/// Readable by this user alone. An existing file is not opened: closing it would drop SQLite's locks.
-fn create_file(path: &Path) -> std::io::Result<(PathBuf, u64)> {
-    let mut options = fs::File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    match options.write(true).create_new(true).open(path) {
-        Err(error) if error.kind() != std::io::ErrorKind::AlreadyExists => Err(error),
-        _ => Ok((std::path::absolute(path)?, identity(path)?)),
-    }
-}
-
-fn identity(path: &Path) -> std::io::Result<u64> {
-    #[cfg(unix)]
-    return fs::metadata(path).map(|file| std::os::unix::fs::MetadataExt::ino(&file));
-    // Elsewhere an open file cannot be replaced.
-    #[cfg(not(unix))]
-    fs::metadata(path).map(|_| 0)
 }

@@ -29,6 +29,7 @@
 //! }
 //! ```
 
+mod backend;
 mod database;
 mod once;
 
@@ -67,7 +68,8 @@ pub trait Stored: Serialize + DeserializeOwned + Send + Sync {
     const SCOPE: Scope;
     /// How long an object lasts after it was last written. By default, for ever.
     const LIFETIME: Option<Duration> = None;
-    /// Raise it when a stored value would no longer decode, or would mean something else.
+    /// Raise it at every change of the type. Even an added field counts: during a deploy, an old
+    /// instance would drop it.
     const VERSION: u32 = 1;
 
     /// Converts a value that an earlier version stored. With `None`, calls that need the object
@@ -97,15 +99,12 @@ impl<'a> Store<'a> {
 
     /// Writes an object, over any that is there.
     pub async fn put<T: Stored>(self, key: &str, value: &T) -> Result<(), ToolError> {
-        let row = encode(value)?;
-        let replace =
-            |old: Option<Row>| old.map(refuse_newer::<T>).transpose().map(|_| (Some(row), ()));
-        self.database()?.update(&self.id::<T>(key)?, replace).await
+        self.replace::<T>(key, Some(encode(value)?)).await
     }
 
     /// Removes an object.
     pub async fn remove<T: Stored>(self, key: &str) -> Result<(), ToolError> {
-        self.database()?.update(&self.id::<T>(key)?, |_| Ok((None, ()))).await
+        self.replace::<T>(key, None).await
     }
 
     /// Reads, changes and writes an object, while no other call on any instance can write it.
@@ -122,6 +121,11 @@ impl<'a> Store<'a> {
             Ok((slot.as_ref().map(encode).transpose()?, returned))
         };
         self.database()?.update(&self.id::<T>(key)?, change).await
+    }
+
+    async fn replace<T: Stored>(self, key: &str, row: Option<Row>) -> Result<(), ToolError> {
+        let replace = |old: Option<Row>| old.map(refuse_newer::<T>).transpose().map(|_| (row, ()));
+        self.database()?.update(&self.id::<T>(key)?, replace).await
     }
 
     fn database(self) -> Result<&'a Database, ToolError> {

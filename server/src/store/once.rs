@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use widget_protocol::wire::code;
 
 use super::{Scope, Stored};
-use crate::{Context, ToolError, caller::digest};
+use crate::{Context, ToolError, caller::digest, route::Outcome};
 
 /// Anonymous callers share one space of keys, so a key must not be one that another would pick.
 const MIN_KEY_BYTES: usize = 16;
@@ -36,14 +36,42 @@ impl Context {
     /// Does `work` once for this `key`, tool and user, and gives its value to every retry for a day.
     ///
     /// The same key with another `input` is an error. Work that fails with [`ToolError::new`] or
-    /// [`ToolError::invalid_arguments`] counts as not done, and a retry runs it again.
+    /// [`ToolError::invalid_arguments`] counts as not done, and a retry runs it again. After any other
+    /// failure, part of it may have been done, and it is not run again.
+    ///
+    /// Without a signed-in user, the key must have 16 bytes or more, and be one that nobody else would pick.
     pub async fn once<R: Serialize + DeserializeOwned>(
         &self,
         key: &str,
         input: &impl Serialize,
         work: impl Future<Output = Result<R, ToolError>>,
     ) -> Result<R, ToolError> {
-        let (store, key) = (self.store(), digest(&json!([self.0.tool, key]).to_string()));
+        self.once_among("handler", key, input, work).await
+    }
+
+    /// The same for a whole call, whose handler may use the same key for a part.
+    pub(crate) async fn once_per_call(
+        &self,
+        key: &str,
+        input: &Value,
+        work: impl Future<Output = Outcome>,
+    ) -> Outcome {
+        self.once_among("call", key, input, work).await
+    }
+
+    async fn once_among<R: Serialize + DeserializeOwned>(
+        &self,
+        keys: &str,
+        key: &str,
+        input: &impl Serialize,
+        work: impl Future<Output = Result<R, ToolError>>,
+    ) -> Result<R, ToolError> {
+        if self.user().is_none() && key.len() < MIN_KEY_BYTES {
+            return Err(ToolError::invalid_arguments(format_args!(
+                "an idempotency key must have at least {MIN_KEY_BYTES} characters, such as a random UUID"
+            )));
+        }
+        let (store, key) = (self.store(), digest(&json!([keys, self.0.tool, key]).to_string()));
         let mut input = serde_json::to_value(input)?;
         input.sort_all_objects();
         let mut ours = Attempt { input: digest(&input.to_string()), output: None };
@@ -67,7 +95,12 @@ impl Context {
                     ));
                 }
                 Some(Attempt { output: Some([output]), .. }) => {
-                    return Ok(serde_json::from_value(output)?);
+                    {
+                        let changed = |_| {
+                            ToolError::internal("the first attempt's result is of another type")
+                        };
+                        return serde_json::from_value(output).map_err(changed);
+                    };
                 }
                 Some(_) if tokio::time::Instant::now() < deadline => tokio::time::sleep(POLL).await,
                 Some(_) => {
@@ -92,18 +125,5 @@ impl Context {
             Err(_) => {}
         }
         outcome
-    }
-
-    /// The key that the client gave the whole call.
-    pub(crate) fn idempotency_key(&self) -> Result<Option<String>, ToolError> {
-        let given = self.0.request.meta.get("idempotencyKey").and_then(Value::as_str);
-        match given.or_else(|| self.header("idempotency-key")).filter(|_| self.0.database.is_some())
-        {
-            Some(key) if key.len() < MIN_KEY_BYTES => Err(ToolError::new(format!(
-                "An idempotency key must have at least {MIN_KEY_BYTES} characters. Use a random UUID."
-            ))),
-            // Apart from the keys that a handler passes to `once`.
-            key => Ok(key.map(|key| format!("\0call {key}"))),
-        }
     }
 }

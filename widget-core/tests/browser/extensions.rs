@@ -4,7 +4,11 @@ use widget_core::{doc::*, *};
 use widget_host::{Fault, Profile, TestHost, Value, json};
 use widget_protocol::checkout::{CompleteCheckout, ErrorCode, Order, Session, Status};
 
-use crate::{connect, hooks, strict};
+use crate::{
+    connect, hooks,
+    state::{Notes, add},
+    strict,
+};
 
 fn order() -> Order {
     Order {
@@ -211,4 +215,22 @@ async fn a_refusal_in_a_result_is_an_error_and_a_link_that_runs_code_is_not_sent
         assert!(matches!(view.open_link(url).await, Err(HostError::Unencodable(_))), "{url}");
     }
     assert_eq!(host.uses_of(Feature::OpenLink).len(), 1);
+}
+
+#[wasm_bindgen_test]
+async fn a_view_carries_on_where_its_height_and_state_members_are_absent_or_rejecting() {
+    for member in
+        ["undefined", "() => Promise.reject(new Error('no'))", "() => { throw new Error('no') }"]
+    {
+        let host = TestHost::new(Profile::OpenAiOnly);
+        let (view, notes) = hooks(&host, || (use_host(), use_widget_state::<Notes>())).await;
+        js_sys::eval(&format!("openai.notifyIntrinsicHeight = openai.setWidgetState = {member}"))
+            .unwrap();
+        view.set_size(Some((1.0, 2.0)));
+        add(notes, "a");
+        host.wait(0).await;
+        assert_eq!(notes.signal().get_untracked().lines, ["a"]);
+        assert_eq!(host.alerts().len(), usize::from(member != "undefined"));
+        assert_eq!(view.send_message("Still here").await, Ok(()));
+    }
 }

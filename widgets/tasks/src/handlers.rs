@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use widget_protocol::{Tool, data};
 use widget_server::{
     Context, Reply, Result, Server, ToolError,
@@ -18,6 +20,7 @@ struct List {
 impl Stored for List {
     const KIND: &str = "tasks/list";
     const SCOPE: Scope = Scope::Handle;
+    const LIFETIME: Option<Duration> = Some(Duration::from_hours(365 * 24));
 }
 
 async fn create_tasks(CreateTasks { tasks }: CreateTasks, cx: Context) -> Result<CreateTasks> {

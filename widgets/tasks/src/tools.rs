@@ -1,6 +1,6 @@
 use widget_protocol::{data, tool};
 
-/// Create a task list.
+/// Create a task list, which is kept for a year after its last change.
 #[tool(output = TaskList, title = "Create tasks", invoking = "Making the list", model_only)]
 pub struct CreateTasks {
     #[schemars(length(max = 50_000))]
