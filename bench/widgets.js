@@ -8,6 +8,8 @@ import { gallery, open, page } from "../tests/support/servers.js";
 import { count, machine, quantile, table } from "./report.js";
 
 const rounds = Number(process.env.ROUNDS ?? 21);
+/** A short start is the noisier, and the cheaper to repeat. */
+const roundsFor = (rows) => (rows > 1000 ? rounds : 5 * rounds);
 const [revision] = process.argv.slice(2);
 const ours = page("tasks");
 
@@ -84,7 +86,7 @@ try {
   for (const rows of [20, 5000]) {
     const tasks = Array.from({ length: rows }, (_, i) => ({ title: `Task number ${i}`, category: `Group ${i % 5}` }));
     // Round 0 warms the browser up, and is not counted.
-    for (let round = 0; round <= rounds; round++) {
+    for (let round = 0; round <= roundsFor(rows); round++) {
       for (const [index, subject] of subjects.entries()) {
         const { list } = (await server.call("create_tasks", { tasks })).structuredContent;
         const times = await measure(browser, subject, await open(server, "show_tasks", { list }), rows);
@@ -96,7 +98,7 @@ try {
   await Promise.all([browser.close(), server.stop()]);
 }
 
-console.log(`${machine}, Chromium ${browser.version}, ${rounds} rounds\n`);
+console.log(`${machine}, Chromium ${browser.version}, ${roundsFor(20)} and ${roundsFor(5000)} rounds\n`);
 table(
   ["Page", "Bytes", "Of React's", "gzip"],
   subjects
