@@ -111,9 +111,10 @@ impl Json {
         }
         // The text settles nearly every case, and is much faster than a walk.
         let (Some(ours), Some(theirs)) = (self.to_text(), other.to_text()) else { return false };
-        let same_at = |key: &String| {
-            self.get(key).unwrap_or(Self::NULL).same_as(&other.get(key).unwrap_or(Self::NULL))
-        };
+        // Not `get`, to which a null field and a missing one are alike.
+        let at =
+            |json: &Json, key: &str| Self(Reflect::get(&json.0, &key.into()).unwrap_or_default());
+        let same_at = |key: &String| at(self, key).same_as(&at(other, key));
         let is_comparable = ours.len() == theirs.len() && self.0.is_object() && other.0.is_object();
         ours == theirs || is_comparable && self.all_keys().iter().all(same_at)
     }

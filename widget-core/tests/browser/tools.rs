@@ -319,3 +319,13 @@ async fn the_echo_of_a_cancelled_call_changes_nothing() {
     host.take_call::<Add>().reply(Count { value: 1 }).await;
     assert_eq!(result.get_untracked(), ToolState::Ready(roll(4)));
 }
+
+#[wasm_bindgen_test]
+async fn a_result_of_the_same_length_with_another_key_is_news() {
+    let host = strict();
+    let result = hooks(&host, use_tool_result::<ShowCount>).await;
+    for data in [json!({ "other": null }), json!({ "value": 1234 })] {
+        host.send_raw_result(json!({ "content": [], "structuredContent": data })).await;
+    }
+    assert_eq!(result.get_untracked(), ToolState::Ready(Count { value: 1234 }));
+}
