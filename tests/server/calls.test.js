@@ -4,10 +4,8 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Client } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { eventually } from "../support/eventually.js";
-import { connect, post, proving, provingBinary, scratch, toolCall } from "../support/servers.js";
+import { post, proving, provingBinary, scratch, toolCall, transports } from "../support/servers.js";
 
 const server = await proving(["--call-timeout", "1", "--log-json"]);
 after(() => server.stop());
@@ -74,16 +72,7 @@ test("handlers that block their threads time out, and hold up no other call", as
   for (const { _meta } of await Promise.all(blocked)) assert.equal(_meta["widget/errorCode"], -32001);
 });
 
-const clients = {
-  "HTTP, 2025-11-25": () => connect(server.url),
-  "HTTP, 2026-07-28": () => connect(server.url, { versionNegotiation: { mode: { pin: "2026-07-28" } } }),
-  async stdio() {
-    const client = new Client({ name: "test-client", version: "1.0.0" });
-    const args = ["--stdio", "--call-timeout", "1", "--log", "off", "--database", join(scratch(), "db")];
-    await client.connect(new StdioClientTransport({ command: provingBinary, args }));
-    return client;
-  },
-};
+const clients = transports(server.url, provingBinary, ["--call-timeout", "1"]);
 
 for (const [transport, connectClient] of Object.entries(clients)) {
   test(`progress outlasts the time-out, and cancelling stops what may be stopped, over ${transport}`, async (t) => {

@@ -5,10 +5,7 @@ import { cpSync, writeFileSync } from "node:fs";
 
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { Client } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import {
-  connect,
   gallery,
   galleryBinary,
   manifest as readManifest,
@@ -16,27 +13,14 @@ import {
   root,
   scratch,
   target,
+  transports,
 } from "../support/servers.js";
 
 const server = await gallery();
 after(() => server.stop());
 const manifest = readManifest();
 
-const clients = {
-  "HTTP, 2025-11-25": () => connect(server.url),
-  "HTTP, 2026-07-28": () => connect(server.url, { versionNegotiation: { mode: { pin: "2026-07-28" } } }),
-  async stdio() {
-    const client = new Client({ name: "test-client", version: "1.0.0" });
-    await client.connect(
-      new StdioClientTransport({
-        command: galleryBinary,
-        args: ["--stdio", "--log", "off", "--database", join(scratch(), "db")],
-        cwd: root,
-      }),
-    );
-    return client;
-  },
-};
+const clients = transports(server.url, galleryBinary);
 
 for (const [transport, connectClient] of Object.entries(clients)) {
   test(`tools and pages are those of the manifest, over ${transport}`, async (t) => {

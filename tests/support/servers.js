@@ -9,6 +9,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
 export const root = join(import.meta.dirname, "../..");
 export const target = join(root, "target");
@@ -46,6 +47,18 @@ export async function connect(url, options, headers) {
   await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }));
   return client;
 }
+
+/** Ways to connect the official client: to `url` in each era, and over stdio to a new `command`. */
+export const transports = (url, command, args = []) => ({
+  "HTTP, 2025-11-25": () => connect(url),
+  "HTTP, 2026-07-28": () => connect(url, { versionNegotiation: { mode: { pin: "2026-07-28" } } }),
+  async stdio() {
+    const client = new Client({ name: "test-client", version: "1.0.0" });
+    const all = ["--stdio", "--log", "off", "--database", join(scratch(), "db"), ...args];
+    await client.connect(new StdioClientTransport({ command, args: all, cwd: root }));
+    return client;
+  },
+});
 
 /** A new folder, removed when the process ends. */
 export function scratch() {
