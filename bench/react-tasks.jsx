@@ -19,10 +19,11 @@ function Tasks() {
     setData(result.structuredContent);
   };
 
+  const done = data.tasks.filter((task) => task.done).length;
   return (
     <main>
-      <h1>
-        {data.tasks.filter((task) => task.done).length} of {data.tasks.length} done
+      <h1 style={{ "--done": done, "--all": data.tasks.length }}>
+        {data.tasks.length ? `${done} of ${data.tasks.length} done` : "No tasks"}
       </h1>
       {Array.from(
         Map.groupBy(data.tasks, (task) => task.category),

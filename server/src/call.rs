@@ -81,7 +81,7 @@ impl Supervisor {
         let run = async move {
             #[cfg(feature = "store")]
             if !read_only
-                && cx.0.database.is_some()
+                && cx.0.site.database.is_some()
                 && let Some(key) = cx.given_idempotency_key()
             {
                 return cx

@@ -104,7 +104,7 @@ async fn drain(
         shared.supervisor.tasks.close();
         shared.supervisor.tasks.wait().await;
         #[cfg(feature = "store")]
-        if let Some(database) = &shared.database {
+        if let Some(database) = &shared.site.database {
             database.close().await;
         }
         served

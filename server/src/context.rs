@@ -7,7 +7,7 @@ use rmcp::{RoleServer, model::ProgressNotificationParam, service::RequestContext
 use serde::Deserialize;
 use tokio::sync::Notify;
 
-use crate::{User, caller::Caller};
+use crate::{Site, User, caller::Caller};
 
 /// Longer than any real id or language tag. A longer hint is ignored.
 const MAX_HINT_BYTES: usize = 256;
@@ -25,8 +25,7 @@ pub(crate) struct Call {
     pub progressed: Notify,
     #[cfg(feature = "store")]
     pub tool: &'static str,
-    #[cfg(feature = "store")]
-    pub database: Option<crate::store::Database>,
+    pub site: Site,
 }
 
 /// Roughly where the client says that the user is.
@@ -54,6 +53,11 @@ impl Context {
     /// The signed-in user.
     pub fn user(&self) -> Option<&User> {
         self.0.caller.user.as_ref()
+    }
+
+    /// The server's web site, for links to its pages.
+    pub fn site(&self) -> &Site {
+        &self.0.site
     }
 
     /// The client's anonymous name for the user.

@@ -33,6 +33,11 @@ impl ToolError {
         )
     }
 
+    /// What the caller is told.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
     pub(crate) fn logged(cause: impl std::fmt::Display, message: &str) -> Self {
         tracing::error!(%cause, "tool failed");
         Self { code: code::INTERNAL_ERROR, message: message.into() }

@@ -44,6 +44,7 @@ mod route;
 mod server;
 mod service;
 mod settings;
+mod site;
 mod stdio;
 #[cfg(feature = "store")]
 pub mod store;
@@ -55,3 +56,4 @@ pub use reply::{Reply, Result};
 pub use route::Handler;
 pub use server::Server;
 pub use settings::Settings;
+pub use site::Site;

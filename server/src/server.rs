@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use widget_protocol::{ManifestWidget, Tool};
 
 use crate::{
-    Handler, Settings, StartError,
+    Handler, Settings, Site, StartError,
     call::Supervisor,
     dist::{self, Page},
     route::Route,
@@ -19,12 +19,19 @@ pub struct Server {
     version: String,
     routes: Vec<Result<Route, StartError>>,
     has_store: bool,
+    web_pages: axum::Router<Site>,
 }
 
 impl Server {
     /// A server that introduces itself by `name`.
     pub fn new(name: &str) -> Self {
-        Self { name: name.into(), version: "0.0.0".into(), routes: Vec::new(), has_store: false }
+        Self {
+            name: name.into(),
+            version: "0.0.0".into(),
+            routes: Vec::new(),
+            has_store: false,
+            web_pages: axum::Router::new(),
+        }
     }
 
     /// Sets the version that it reports, typically `env!("CARGO_PKG_VERSION")`.
@@ -48,11 +55,20 @@ impl Server {
         self
     }
 
-    /// Adds all the tools of another server.
+    /// Serves ordinary web pages beside `/mcp`, such as a checkout that a widget links to.
+    ///
+    /// They are behind the same address, rate and size guards, and are open to anyone: sign-in
+    /// covers only `/mcp`.
+    pub fn web_pages(mut self, pages: axum::Router<Site>) -> Self {
+        self.web_pages = self.web_pages.merge(pages);
+        self
+    }
+
+    /// Adds all the tools and web pages of another server.
     pub fn merge(mut self, other: Server) -> Self {
         self.routes.extend(other.routes);
         self.has_store |= other.has_store;
-        self
+        self.web_pages(other.web_pages)
     }
 
     /// `/mcp`, `/health` and the sign-in metadata, to merge or nest into an axum app.
@@ -104,10 +120,14 @@ impl Server {
             supervisor: Supervisor::new(Duration::from_secs(settings.call_timeout.get().into())),
             #[cfg(feature = "auth")]
             auth,
-            #[cfg(feature = "store")]
-            database: match self.has_store {
-                true => Some(crate::store::Database::open(&settings.database).await?),
-                false => None,
+            web_pages: self.web_pages,
+            site: Site {
+                url: (!settings.stdio).then(|| settings.base_url().into()),
+                #[cfg(feature = "store")]
+                database: match self.has_store {
+                    true => Some(crate::store::Database::open(&settings.database).await?),
+                    false => None,
+                },
             },
         })))
     }

@@ -16,7 +16,9 @@ use rmcp::{
 use serde_json::json;
 use widget_protocol::wire::{EXTENSION_ID, MIME_TYPE};
 
-use crate::{Context, call::Supervisor, caller::Caller, context::Call, dist::Page, route::Route};
+use crate::{
+    Context, Site, call::Supervisor, caller::Caller, context::Call, dist::Page, route::Route,
+};
 
 /// A started server: an rmcp handler that is cheap to clone.
 #[derive(Clone)]
@@ -30,8 +32,8 @@ pub(crate) struct Shared {
     pub supervisor: Supervisor,
     #[cfg(feature = "auth")]
     pub auth: Option<crate::auth::Auth>,
-    #[cfg(feature = "store")]
-    pub database: Option<crate::store::Database>,
+    pub site: Site,
+    pub web_pages: axum::Router<Site>,
 }
 
 impl Shared {
@@ -45,7 +47,7 @@ impl Shared {
 
     pub async fn is_healthy(&self) -> bool {
         #[cfg(feature = "store")]
-        if let Some(database) = &self.database {
+        if let Some(database) = &self.site.database {
             return database.ping().await.is_ok();
         }
         true
@@ -90,8 +92,7 @@ impl ServerHandler for Service {
             progressed: Default::default(),
             #[cfg(feature = "store")]
             tool: route.name,
-            #[cfg(feature = "store")]
-            database: self.0.database.clone(),
+            site: self.0.site.clone(),
         }));
         #[cfg(feature = "auth")]
         if let Some(refusal) = self.0.auth.as_ref().and_then(|auth| auth.refusal(route, &cx)) {

@@ -69,14 +69,17 @@ impl Settings {
 
     /// The URL of `/mcp`, as clients know it.
     pub(crate) fn endpoint(&self) -> String {
-        let base = match &self.public_url {
+        self.base_url() + "/mcp"
+    }
+
+    pub(crate) fn base_url(&self) -> String {
+        match &self.public_url {
             Some(url) => {
                 url.origin().ascii_serialization()
                     + url.path().trim_end_matches('/').trim_end_matches("/mcp")
             }
             None => format!("http://{}", std::net::SocketAddr::new(self.host, self.port)),
-        };
-        base + "/mcp"
+        }
     }
 }
 

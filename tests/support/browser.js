@@ -59,8 +59,8 @@ export async function launch() {
     : chromium.launch({ executablePath: which("chromium") }));
 
   /** A fresh browser context on the host page, closed when `test` ends. */
-  async function newPage(test, url = hostPage.url) {
-    const context = await browser.newContext({ viewport: { width: 640, height: 480 } });
+  async function newPage(test, url = hostPage.url, device = {}) {
+    const context = await browser.newContext({ viewport: { width: 640, height: 480 }, ...device });
     test?.after(() => context.close());
     const page = await context.newPage();
     page.setDefaultTimeout(30_000);
@@ -72,8 +72,8 @@ export async function launch() {
     newPage,
     version: browser.version(),
     /** Mounts a page under AppBridge. `script` runs first in the frame, and `prepare` on the bridge. */
-    async mount(test, options) {
-      const page = await newPage(test);
+    async mount(test, { device, ...options }) {
+      const page = await newPage(test, undefined, device);
       await page.evaluate((options) => window.mount(options), mountOptions(options));
       return mounted(page);
     },

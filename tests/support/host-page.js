@@ -28,14 +28,14 @@ window.load = (html, head) => {
 window.mount = async ({ html, head, server, input, result, context = {}, capabilities = {}, prepare }) => {
   let client = null;
   if (server) {
-    client = new Client(info);
+    client = window.client = new Client(info);
     await client.connect(new StreamableHTTPClientTransport(new URL(server, location.href)));
   }
   const frame = window.addFrame();
   const bridge = new AppBridge(client, info, { serverTools: {}, ...capabilities }, { hostContext: context });
   window.bridge = bridge;
   if (context.theme) document.documentElement.style.colorScheme = context.theme;
-  bridge.onsizechange = ({ height }) => (frame.style.height = `${height}px`);
+  bridge.onsizechange = ({ height }) => window.isFullscreen || (frame.style.height = `${height}px`);
   bridge.oninitialized = () => {
     window.initialized = true;
     if (input) bridge.sendToolInput({ arguments: input });

@@ -17,6 +17,15 @@ export const target = join(root, "target");
 /** A built page. `tests/run` puts the test-only builds under target/e2e. */
 export const page = (name, folder = "dist") => readFileSync(join(root, folder, `${name}.html`), "utf8");
 
+/** The compressed parts of a page, by name. */
+export const payloads = (html) =>
+  Object.fromEntries(
+    Array.from(html.matchAll(/text\/plain" id="widget-(\w+)">([^<]*)/g), ([, name, text]) => [
+      name,
+      Buffer.from(text, "base64"),
+    ]),
+  );
+
 export const manifest = (folder = "dist") => JSON.parse(readFileSync(join(root, folder, "manifest.json"), "utf8"));
 
 export async function freePort() {

@@ -1,7 +1,8 @@
 //! Reading and using the view as a person would.
 
+use serde_json::json;
 use wasm_bindgen::{JsCast, UnwrapThrowExt};
-use web_sys::{Event, EventInit, HtmlElement};
+use web_sys::{Event, EventInit, HtmlElement, KeyboardEvent};
 
 use crate::{
     TestHost,
@@ -20,9 +21,14 @@ impl TestHost {
         self.find(selector).text_content().unwrap_or_default()
     }
 
+    /// The text of every element that a CSS selector matches.
+    pub fn texts_of(&self, selector: &str) -> Vec<String> {
+        self.find_all(selector).iter().filter_map(|element| element.text_content()).collect()
+    }
+
     /// The errors on show.
     pub fn alerts(&self) -> Vec<String> {
-        self.find_all("[role=alert]").iter().filter_map(|alert| alert.text_content()).collect()
+        self.texts_of("[role=alert]")
     }
 
     /// The first element that a CSS selector matches.
@@ -56,6 +62,17 @@ impl TestHost {
         control
             .unwrap_or_else(|| panic!("no control is named {name:?} in: {}", self.text()))
             .click();
+        tick().await;
+    }
+
+    /// Presses a key, such as `ArrowDown`, on whatever has the focus. Only the view's listeners act
+    /// on it: the browser does not type or click for a simulated key.
+    pub async fn press(&self, key: &str) {
+        let init = js::from_json(&json!({ "key": key, "bubbles": true, "cancelable": true }));
+        let event =
+            KeyboardEvent::new_with_keyboard_event_init_dict("keydown", init.unchecked_ref());
+        let focused = js::window().document().and_then(|document| document.active_element());
+        focused.unwrap_throw().dispatch_event(&event.unwrap_throw()).unwrap_throw();
         tick().await;
     }
 

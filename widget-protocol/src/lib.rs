@@ -31,6 +31,7 @@ extern crate self as widget_protocol;
 
 pub mod checkout;
 mod file;
+pub mod money;
 mod tool;
 pub mod wire;
 

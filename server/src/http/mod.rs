@@ -13,6 +13,7 @@ use axum::{
     body::{Body, Bytes, HttpBody},
     extract::{Request, State},
     http::{HeaderName, HeaderValue, Method, StatusCode, header},
+    middleware::{Next, from_fn_with_state},
     response::{IntoResponse, Response},
     routing::{any, get},
 };
@@ -51,7 +52,11 @@ pub(crate) struct Refusal {
 
 impl Refusal {
     pub fn new(status: StatusCode, message: impl Into<String>) -> Self {
-        Self { status, fault: Fault::invalid(message), header: None }
+        Self::of(status, Fault::invalid(message))
+    }
+
+    fn of(status: StatusCode, fault: Fault) -> Self {
+        Self { status, fault, header: None }
     }
 
     pub fn with_header(self, name: HeaderName, value: String) -> Self {
@@ -94,7 +99,24 @@ pub(crate) fn router(service: Service, settings: Settings) -> Router {
         .allow_methods(AllowMethods::mirror_request())
         .allow_headers(AllowHeaders::mirror_request())
         .expose_headers([SESSION, header::WWW_AUTHENTICATE, header::RETRY_AFTER]);
-    router.layer(cors).with_state(gate)
+    let mut pages = gate.service.0.web_pages.clone();
+    if pages.has_routes() {
+        pages = pages.route_layer(from_fn_with_state(gate.clone(), guard_page));
+    }
+    let pages = pages.with_state(gate.service.0.site.clone());
+    router.layer(cors).with_state(gate).merge(pages)
+}
+
+async fn guard_page(
+    State(gate): State<Arc<Gate>>,
+    request: Request,
+    page: Next,
+) -> Result<Response, Refusal> {
+    let (head, body) = request.into_parts();
+    address::check(&gate.settings, &head)?;
+    gate.rate.check(&address::of_client(&gate.settings, &head))?;
+    let body = read_body(body, gate.settings.max_body).await?;
+    Ok(page.run(Request::from_parts(head, body.into())).await)
 }
 
 async fn serve_mcp(State(gate): State<Arc<Gate>>, request: Request) -> Result<Response, Refusal> {
@@ -114,7 +136,9 @@ async fn serve_mcp(State(gate): State<Arc<Gate>>, request: Request) -> Result<Re
         return Ok(gate.mcp.handle(Request::from_parts(head, body)).await.map(Body::new));
     }
 
-    let (bytes, message) = read_message(body, gate.settings.max_body).await?;
+    let bytes = read_body(body, gate.settings.max_body).await?;
+    let message =
+        Message::check(&bytes).map_err(|fault| Refusal::of(StatusCode::BAD_REQUEST, fault))?;
     if let Some(request) = message.cancelled_request(&bytes) {
         gate.service.0.supervisor.cancel(&caller, &request);
     }
@@ -142,18 +166,15 @@ async fn serve_mcp(State(gate): State<Arc<Gate>>, request: Request) -> Result<Re
     Ok(response)
 }
 
-async fn read_message(body: Body, max_bytes: usize) -> Result<(Bytes, Message), Refusal> {
-    let refuse = |status, fault| Refusal { status, fault, header: None };
-    let too_large = || refuse(StatusCode::PAYLOAD_TOO_LARGE, Fault::too_large(max_bytes));
+async fn read_body(body: Body, max_bytes: usize) -> Result<Bytes, Refusal> {
+    let too_large = || Refusal::of(StatusCode::PAYLOAD_TOO_LARGE, Fault::too_large(max_bytes));
     if body.size_hint().lower() > max_bytes as u64 {
         return Err(too_large());
     }
     let read = tokio::time::timeout(READ_TIMEOUT, axum::body::to_bytes(body, max_bytes)).await;
     let too_slow =
         |_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "The request's body did not come in time.");
-    let bytes = read.map_err(too_slow)?.map_err(|_| too_large())?;
-    let message = Message::check(&bytes).map_err(|fault| refuse(StatusCode::BAD_REQUEST, fault))?;
-    Ok((bytes, message))
+    read.map_err(too_slow)?.map_err(|_| too_large())
 }
 
 /// Open to any `Host`, since load balancers ask by address. It says nothing but up or down.

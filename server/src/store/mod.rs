@@ -40,7 +40,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
 use self::database::{Id, Row};
-use crate::{Context, ToolError};
+use crate::{Context, Site, ToolError, User};
 
 /// Well inside what PostgreSQL can index.
 const MAX_KEY_BYTES: usize = 512;
@@ -82,12 +82,27 @@ pub trait Stored: Serialize + DeserializeOwned + Send + Sync {
 
 /// The store, as one call sees it. A write has reached the disk when it returns.
 #[derive(Clone, Copy)]
-pub struct Store<'a>(&'a Context);
+pub struct Store<'a> {
+    database: Option<&'a Database>,
+    user: Option<&'a User>,
+    conversation: Option<&'a str>,
+}
 
 impl Context {
     /// The store of a server made [`with_store`](crate::Server::with_store).
     pub fn store(&self) -> Store<'_> {
-        Store(self)
+        Store {
+            database: self.0.site.database.as_ref(),
+            user: self.user(),
+            conversation: self.conversation(),
+        }
+    }
+}
+
+impl Site {
+    /// The store, as a caller who has not signed in sees it.
+    pub fn store(&self) -> Store<'_> {
+        Store { database: self.database.as_ref(), user: None, conversation: None }
     }
 }
 
@@ -129,17 +144,13 @@ impl<'a> Store<'a> {
     }
 
     fn database(self) -> Result<&'a Database, ToolError> {
-        self.0
-            .0
-            .database
-            .as_ref()
-            .ok_or_else(|| ToolError::internal("add `.with_store()` to the Server"))
+        self.database.ok_or_else(|| ToolError::internal("add `.with_store()` to the Server"))
     }
 
     /// Written as JSON, so that no name can pass for another, and none holds a NUL.
     fn id<T: Stored>(self, key: &str) -> Result<Id, ToolError> {
-        let user = self.0.user().map(|user| [&user.issuer, &user.id]);
-        let scope = match (T::SCOPE, user, self.0.conversation()) {
+        let user = self.user.map(|user| [&user.issuer, &user.id]);
+        let scope = match (T::SCOPE, user, self.conversation) {
             (Scope::App, ..) => json!(["app"]),
             (Scope::User | Scope::Handle, Some(user), _) => json!(["user", user]),
             (Scope::Handle, None, _) => json!(["anonymous"]),

@@ -55,8 +55,10 @@ pub fn use_server_data<T: Tool<Output: PartialEq>>() -> ServerData<T::Output> {
         })),
     });
 
-    let opened = store.clone();
+    let (opened, loading) = (store.clone(), RwSignal::new(true));
     follow_result::<T>(move |result| {
+        set_if_changed(loading, false);
+
         let ToolState::Ready(data) = result else { return };
         let is_first = opened.confirmed.borrow().is_none();
         opened.confirm(data);
@@ -66,12 +68,14 @@ pub fn use_server_data<T: Tool<Output: PartialEq>>() -> ServerData<T::Output> {
     });
     let flushed = store.clone();
     flush_at(Stage::Runtime, move || flushed.idle());
-    ServerData { shown: store.shown, saving: store.saving, store: StoredValue::new_local(store) }
+    let (shown, saving) = (store.shown, store.saving);
+    ServerData { shown, loading, saving, store: StoredValue::new_local(store) }
 }
 
 /// A handle from [`use_server_data`].
 pub struct ServerData<D: 'static> {
     shown: RwSignal<Option<D>>,
+    loading: RwSignal<bool>,
     saving: RwSignal<bool>,
     store: StoredValue<Rc<Store<D>>, LocalStorage>,
 }
@@ -90,6 +94,11 @@ impl<D: Data + PartialEq> ServerData<D> {
         self.shown.read_only()
     }
 
+    /// Whether the opening call has yet to give data, fail or be cancelled.
+    pub fn is_loading(self) -> ReadSignal<bool> {
+        self.loading.read_only()
+    }
+
     /// Whether a mutation is on its way.
     pub fn is_saving(self) -> ReadSignal<bool> {
         self.saving.read_only()
@@ -104,7 +113,17 @@ impl<D: Data + PartialEq> ServerData<D> {
             store.mutate(Mutation {
                 call: (M::NAME, Json::encode(&call)),
                 expected: Box::new(expected),
+                then: Box::new(|_| {}),
             });
+        }
+    }
+
+    /// As [`mutate`](Self::mutate), for a call whose outcome cannot be guessed. `then` gets the new
+    /// snapshot, if the call succeeds.
+    pub fn send<M: Tool<Output = D>>(self, call: M, then: impl Fn(&D) + 'static) {
+        if let Some(store) = self.store.try_get_value() {
+            let call = (M::NAME, Json::encode(&call));
+            store.mutate(Mutation { call, expected: Box::new(|_| {}), then: Box::new(then) });
         }
     }
 
@@ -152,6 +171,7 @@ type Reader<D> = Box<dyn Fn(&D) -> Option<Call>>;
 struct Mutation<D> {
     call: Call,
     expected: Box<dyn Fn(&mut D)>,
+    then: Box<dyn Fn(&D)>,
 }
 
 struct Store<D: 'static> {
@@ -218,9 +238,12 @@ impl<D: Data + PartialEq> Store<D> {
                 // The view must have drawn the change, or it would not see it taken back.
                 TimeoutFuture::new(0).await;
             }
-            self.queue.borrow_mut().pop_front();
+            let sent = self.queue.borrow_mut().pop_front();
             match result {
-                Ok(snapshot) => self.confirm(snapshot),
+                Ok(snapshot) => {
+                    self.confirm(snapshot.clone());
+                    sent.filter(|_| !self.shown.is_disposed()).inspect(|it| (it.then)(&snapshot));
+                }
                 Err(error) => {
                     self.write_notice.set_error(Some(&error));
                     self.show();

@@ -26,7 +26,7 @@ use crate::{CallOptions, Host, HostError, Progress};
 pub fn use_tool<T: Tool>() -> ToolCall<T> {
     ToolCall {
         host: use_host(),
-        notice: NoticeSlot::new(),
+        notice: Some(NoticeSlot::new()),
         timeout: None,
         newest: RwSignal::new(Newest { number: 0, status: CallStatus::Idle, abort: None }),
         value: RwSignal::new(None),
@@ -57,7 +57,7 @@ struct Newest {
 /// A handle from [`use_tool`]. Its getters are reactive.
 pub struct ToolCall<T: Tool> {
     host: Host,
-    notice: NoticeSlot,
+    notice: Option<NoticeSlot>,
     timeout: Option<Duration>,
     newest: RwSignal<Newest>,
     value: RwSignal<Option<T::Output>>,
@@ -78,6 +78,12 @@ impl<T: Tool> ToolCall<T> {
         Self { timeout: Some(timeout), ..self }
     }
 
+    /// Leaves a failure for the view to show, from [`status`](Self::status).
+    #[must_use]
+    pub fn without_notice(self) -> Self {
+        Self { notice: None, ..self }
+    }
+
     /// Calls the tool. An earlier call runs on, since it may be a write, but its reply is ignored.
     pub fn dispatch(self, input: T) {
         let Self { host, notice, newest, value, .. } = self;
@@ -92,12 +98,12 @@ impl<T: Tool> ToolCall<T> {
             match host.call_tool_with_options(&input, options).await {
                 Ok(reply) if report(CallStatus::Ready) => value.set(Some(reply.output)),
                 Err(error) if report(CallStatus::Failed(error.clone())) => {
-                    notice.set_error(Some(&error))
+                    notice.inspect(|it| it.set_error(Some(&error)));
                 }
                 _ => {}
             }
         });
-        notice.set(None);
+        notice.inspect(|it| it.set(None));
         newest.set(Newest { number, status: CallStatus::Pending(None), abort: Some(abort) });
         spawn_local(async move { _ = call.await });
     }

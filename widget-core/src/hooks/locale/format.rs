@@ -1,6 +1,7 @@
 //! Numbers, money and dates, through the browser's `Intl`.
 
 use leptos::prelude::*;
+use widget_protocol::money::{decimal, minor_units};
 
 use super::{use_locale, use_time_zone};
 use crate::{Json, bridge::Payload, browser::construct, hooks::shared};
@@ -43,6 +44,13 @@ impl Format {
         self.format_number(options, Json::number(value)).unwrap_or_default()
     }
 
+    /// `1.2K` for 1,234.
+    pub fn compact(self, value: f64) -> String {
+        let options =
+            Json::field("notation", "compact").with("maximumSignificantDigits", &Json::number(3.0));
+        self.format_number(options, Json::number(value)).unwrap_or_default()
+    }
+
     /// `25%` for 0.25.
     pub fn percent(self, ratio: f64) -> String {
         self.format_number(Json::field("style", "percent"), Json::number(ratio)).unwrap_or_default()
@@ -50,20 +58,25 @@ impl Format {
 
     /// `€19.99` for 1999 and `EUR`; `¥1,999` for 1999 and `JPY`. The amount is never rounded.
     pub fn money(self, minor_amount: i64, currency: &str) -> String {
-        let units = minor_units(currency);
-        let sign = if minor_amount < 0 { "-" } else { "" };
-        let (amount, scale) = (minor_amount.unsigned_abs(), 10_u64.pow(units));
-        let decimal = match units as usize {
-            0 => format!("{sign}{amount}"),
-            width => format!("{sign}{}.{:0width$}", amount / scale, amount % scale),
-        };
-        let options = Json::field("style", "currency").with("currency", &Json::string(currency));
-        // Custom shows fewer decimals than some currencies have, which must not hide a part.
-        if amount % scale != 0 {
-            options.set("minimumFractionDigits", &Json::number(units.into()));
-        }
-        self.format_number(options, Json::string(&decimal))
-            .unwrap_or_else(|| format!("{decimal} {currency}"))
+        self.format_money(minor_amount, currency, "auto")
+    }
+
+    /// As [`money`](Self::money), but `€20` for 2000.
+    pub fn short_money(self, minor_amount: i64, currency: &str) -> String {
+        self.format_money(minor_amount, currency, "stripIfInteger")
+    }
+
+    /// `Sat, Jan 2` for `2027-01-02`, in any time zone. Empty for a day that is not one.
+    pub fn day(self, iso_date: &str) -> String {
+        let [short, numeric, utc] = ["short", "numeric", "UTC"].map(Json::string);
+        let parts = [("weekday", &short), ("month", &short), ("day", &numeric), ("timeZone", &utc)];
+        self.format_date(Json::object(&parts), js_sys::Date::parse(iso_date))
+    }
+
+    /// `3:04 PM` for `15:04`, in any time zone. Empty for a time that is not one.
+    pub fn time_of_day(self, iso_time: &str) -> String {
+        let options = Json::field("timeStyle", "short").with("timeZone", &Json::string("UTC"));
+        self.format_date(options, js_sys::Date::parse(&["1970-01-01T", iso_time, "Z"].concat()))
     }
 
     /// `Jan 2, 2027`. Empty for an instant that is not one.
@@ -82,6 +95,18 @@ impl Format {
         self.format_instant(options, instant)
     }
 
+    fn format_money(self, minor_amount: i64, currency: &str, trailing_zeros: &str) -> String {
+        let (units, decimal) = (minor_units(currency), decimal(minor_amount, currency));
+        let options = Json::field("style", "currency").with("currency", &Json::string(currency));
+        options.set("trailingZeroDisplay", &Json::string(trailing_zeros));
+        // Custom shows fewer decimals than some currencies have, which must not hide a part.
+        if minor_amount % 10_i64.pow(units) != 0 {
+            options.set("minimumFractionDigits", &Json::number(units.into()));
+        }
+        self.format_number(options, Json::string(&decimal))
+            .unwrap_or_else(|| format!("{decimal} {currency}"))
+    }
+
     fn format_number(self, options: Json, value: Json) -> Option<String> {
         self.intl("Intl.NumberFormat", &self.locale.get(), options)?
             .invoke("format", &[value])?
@@ -90,6 +115,10 @@ impl Format {
 
     fn format_instant(self, options: Json, instant: f64) -> String {
         options.set("timeZone", &Json::string(&self.time_zone.get()));
+        self.format_date(options, instant)
+    }
+
+    fn format_date(self, options: Json, instant: f64) -> String {
         let format = self.intl("Intl.DateTimeFormat", &self.locale.get(), options);
         format
             .and_then(|it| it.invoke("format", &[Json::number(instant)])?.as_string())
@@ -101,20 +130,5 @@ impl Format {
         made.get(&key).or_else(|| {
             construct(class, &[Json::string(locale), options]).inspect(|it| made.set(&key, it))
         })
-    }
-}
-
-/// How many decimals an ISO 4217 currency's minor unit has. `Intl` knows only how many are
-/// customarily shown, which differs for the forint, the rupiah, the Iraqi dinar and others.
-pub fn minor_units(currency: &str) -> u32 {
-    let is_in = |codes: &str| codes.split(' ').any(|code| code.eq_ignore_ascii_case(currency));
-    if is_in("BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX UYI VND VUV XAF XOF XPF") {
-        0
-    } else if is_in("BHD IQD JOD KWD LYD OMR TND") {
-        3
-    } else if is_in("CLF UYW") {
-        4
-    } else {
-        2
     }
 }

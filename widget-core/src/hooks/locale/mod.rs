@@ -3,11 +3,12 @@
 mod format;
 mod messages;
 
-pub use format::{Format, minor_units, use_format};
+pub use format::{Format, use_format};
 use leptos::prelude::*;
 #[doc(hidden)]
 pub use messages::catalogue;
 pub use messages::{Messages, use_messages};
+pub use widget_protocol::money::minor_units;
 use widget_protocol::wire::Direction;
 
 use super::{hold, shared, use_host, watch};

@@ -27,6 +27,11 @@ pub fn Tasks() -> impl IntoView {
 
 fn list(TaskList { tasks, .. }: &TaskList) -> impl IntoView + use<> {
     let done = tasks.iter().filter(|task| task.done).count();
+    let heading = if tasks.is_empty() {
+        "No tasks".into()
+    } else {
+        format!("{done} of {} done", tasks.len())
+    };
     let row = |Task { id, title, done, .. }: &Task| {
         view! { <label><input type="checkbox" value=*id prop:checked=*done />{title.clone()}</label> }
     };
@@ -35,7 +40,7 @@ fn list(TaskList { tasks, .. }: &TaskList) -> impl IntoView + use<> {
         view! { <section><h2>{category}</h2>{tasks.into_iter().map(row).collect_view()}</section> }
     };
     view! {
-        <h1>{format!("{done} of {} done", tasks.len())}</h1>
+        <h1 style=format!("--done:{done};--all:{}", tasks.len())>{heading}</h1>
         {by_category(tasks).into_iter().map(group).collect_view()}
     }
 }

@@ -1,0 +1,103 @@
+use leptos::{html, prelude::*};
+
+use super::field::Field;
+use crate::support::{Bound, text::optional};
+
+/// What an [`Input`] takes. It sets the keyboard on a phone, and what a form accepts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[allow(missing_docs, reason = "they are HTML's input types")]
+pub enum InputKind {
+    #[default]
+    Text,
+    Search,
+    Email,
+    Url,
+    Tel,
+    Number,
+    Date,
+    Time,
+}
+
+impl InputKind {
+    fn as_str(self) -> &'static str {
+        ["text", "search", "email", "url", "tel", "number", "date", "time"][self as usize]
+    }
+}
+
+/// A line of text, with its label.
+#[component]
+pub fn Input(
+    /// Shown above it.
+    #[prop(into)]
+    label: TextProp,
+    /// The text.
+    #[prop(into)]
+    value: Bound<String>,
+    /// What it takes.
+    #[prop(optional)]
+    kind: InputKind,
+    /// Shown under it.
+    #[prop(optional, into)]
+    hint: TextProp,
+    /// Shown while it is empty.
+    #[prop(optional, into)]
+    placeholder: Option<TextProp>,
+    /// The least number, date or time.
+    #[prop(optional, into)]
+    min: Option<TextProp>,
+    /// The greatest number, date or time.
+    #[prop(optional, into)]
+    max: Option<TextProp>,
+    /// A [`Form`](crate::Form) refuses it empty.
+    #[prop(optional)]
+    required: bool,
+    /// Says what is wrong with a value, if anything. A form refuses it with those words.
+    #[prop(optional, into)]
+    validate: Option<Callback<String, Option<String>>>,
+) -> impl IntoView {
+    let (field, node) = (Field::new(), NodeRef::<html::Input>::new());
+    let check = move || {
+        if let (Some(validate), Some(input)) = (validate, node.get()) {
+            input.set_custom_validity(&validate.run(value.get()).unwrap_or_default());
+        }
+    };
+    Effect::new(check);
+    let change = move |event| {
+        value.set(event_target_value(&event));
+        // The field reads the verdict as this event bubbles, which is before any effect runs.
+        untrack(check);
+    };
+    let control = view! {
+        <input class="ui-input" type=kind.as_str() id=field.id.clone() aria-describedby=field.note_id()
+            aria-invalid=field.is_invalid() placeholder=optional(placeholder) min=optional(min) max=optional(max)
+            step=(kind == InputKind::Number).then_some("any") required=required prop:value=value.value node_ref=node on:input=change />
+    };
+    field.around(label, hint, control.into_any())
+}
+
+/// Several lines of text, with their label.
+#[component]
+pub fn Textarea(
+    /// Shown above it.
+    #[prop(into)]
+    label: TextProp,
+    /// The text.
+    #[prop(into)]
+    value: Bound<String>,
+    /// Shown under it.
+    #[prop(optional, into)]
+    hint: TextProp,
+    /// Its height, in lines.
+    #[prop(default = 3)]
+    rows: u32,
+    /// A [`Form`](crate::Form) refuses it empty.
+    #[prop(optional)]
+    required: bool,
+) -> impl IntoView {
+    let field = Field::new();
+    let control = view! {
+        <textarea class="ui-input" id=field.id.clone() aria-describedby=field.note_id() aria-invalid=field.is_invalid()
+            rows=rows required=required prop:value=value.value on:input=move |event| value.set(event_target_value(&event)) />
+    };
+    field.around(label, hint, control.into_any())
+}

@@ -1,0 +1,32 @@
+use leptos::prelude::*;
+
+use super::{axis::Axis, writer};
+use crate::support::{style::use_style, text::text};
+
+/// Labelled values as horizontal bars, which keeps the labels readable on a phone.
+#[component]
+pub fn BarChart(
+    /// Its caption.
+    #[prop(into)]
+    label: TextProp,
+    /// Each bar's label and value.
+    #[prop(into)]
+    bars: Signal<Vec<(String, f64)>>,
+    /// Writes a value. The default is short, like `1.2K`.
+    #[prop(optional, into)]
+    format: Option<Callback<f64, String>>,
+) -> impl IntoView {
+    let format = writer(format);
+    use_style(include_str!("bar.css"));
+    let rows = move || {
+        let mut bars = bars.get();
+        bars.retain(|(_, value)| value.is_finite());
+        let axis = Axis::over(bars.iter().map(|(_, value)| *value).chain([0.0]));
+        let row = |(name, value): (String, f64)| {
+            let (from, to) = (axis.position(value.min(0.0)), axis.position(value.max(0.0)));
+            view! { <dt>{name}</dt><dd><i style=format!("--from:{from};--to:{to}")></i>{format.run(value)}</dd> }
+        };
+        bars.into_iter().map(row).collect_view()
+    };
+    view! { <figure class="ui-chart"><figcaption>{text(label)}</figcaption><dl class="ui-bars">{rows}</dl></figure> }
+}

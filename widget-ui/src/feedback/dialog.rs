@@ -1,0 +1,143 @@
+use leptos::{ev::MouseEvent, html, prelude::*, task::spawn_local};
+use serde::{Deserialize, Serialize};
+use widget_core::{Feature, Host, Json, use_host, use_modal_params};
+
+use crate::{
+    Button, Variant, Word, icons,
+    support::{dom, floating, style::use_style, text::text},
+};
+
+/// What a dialog is about. It crosses to the host's modal as JSON.
+pub trait Subject:
+    Serialize + serde::de::DeserializeOwned + Clone + PartialEq + Send + Sync + 'static
+{
+}
+
+impl<T: Serialize + serde::de::DeserializeOwned + Clone + PartialEq + Send + Sync + 'static> Subject
+    for T
+{
+}
+
+#[derive(Serialize, Deserialize, PartialEq)]
+struct Params<T> {
+    dialog: String,
+    subject: T,
+}
+
+/// Opens and closes a [`Dialog`]. `name` tells it from the widget's other dialogs.
+pub fn use_dialog<T: Subject>(name: &'static str) -> DialogHandle<T> {
+    let params = use_modal_params::<Params<T>>();
+    let hosted = Memo::new(move |_| {
+        params.read().as_ref().filter(|it| it.dialog == name).map(|it| it.subject.clone())
+    });
+    DialogHandle { host: use_host(), name, hosted, local: RwSignal::new(None) }
+}
+
+/// A handle from [`use_dialog`].
+pub struct DialogHandle<T: Subject> {
+    host: Host,
+    name: &'static str,
+    /// The subject, in the copy of the widget that is in the host's modal.
+    hosted: Memo<Option<T>>,
+    local: RwSignal<Option<T>>,
+}
+
+impl<T: Subject> Clone for DialogHandle<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: Subject> Copy for DialogHandle<T> {}
+
+impl<T: Subject> DialogHandle<T> {
+    /// Opens the dialog in the host's modal or, where there is none or it refuses, in the frame.
+    pub fn open(self, subject: T) {
+        spawn_local(async move {
+            let params = Params { dialog: self.name.into(), subject };
+            let for_host =
+                Json::encode(&params).ok().filter(|_| self.host.supports(Feature::Modal));
+            if for_host.is_none() || self.host.request_modal(None, for_host).await.is_err() {
+                self.local.try_set(Some(params.subject));
+            }
+        });
+    }
+
+    /// Closes it.
+    pub fn close(self) {
+        self.local.set(None);
+        if self.hosted.read_untracked().is_some() {
+            self.host.spawn(self.host.request_close());
+        }
+    }
+}
+
+/// A modal dialog, in the host's modal where there is one.
+///
+/// The host's modal is a second copy of the widget, which shows the dialog alone. It shares no
+/// signals with the first, and may get no tool result. So put the dialog where it is always
+/// mounted, draw it from its subject, and make changes by calling tools.
+#[component]
+pub fn Dialog<T: Subject, V: IntoView + 'static>(
+    /// From [`use_dialog`].
+    dialog: DialogHandle<T>,
+    /// Its heading.
+    title: impl Fn(&T) -> String + Send + Sync + 'static,
+    children: impl Fn(T) -> V + Send + Sync + 'static,
+) -> impl IntoView {
+    use_style(include_str!("dialog.css"));
+    move || {
+        let (hosted, local) = (dialog.hosted.get(), dialog.local.get());
+        let is_hosted = hosted.is_some();
+        let subject = hosted.or(local)?;
+        let close = Callback::new(move |()| dialog.close());
+        Some(frame(title(&subject), is_hosted, close, untrack(|| children(subject)).into_any()))
+    }
+}
+
+fn frame(title: String, is_hosted: bool, close: Callback<()>, content: AnyView) -> AnyView {
+    let node = NodeRef::<html::Dialog>::new();
+    node.on_load(move |dialog| {
+        if is_hosted {
+            return dialog.show();
+        }
+        // An inline frame may be taller than the screen, so the dialog goes near what opened it.
+        let opener =
+            document().active_element().map_or(0.0, |it| it.get_bounding_client_rect().top());
+        _ = dialog.show_modal();
+        let lowest = window().inner_height().ok().and_then(|it| it.as_f64()).unwrap_or_default()
+            - f64::from(dialog.offset_height())
+            - 16.0;
+        dom::set_pixels(&dialog, "top", (opener - 48.0).min(lowest).max(16.0));
+        floating::make_room();
+    });
+    let size = NodeRef::new();
+    let grown = dom::use_size(size);
+    Effect::new(move || {
+        grown.track();
+        floating::make_room();
+    });
+    on_cleanup(move || {
+        // Closing it gives the focus back, which removing it would not.
+        node.try_get_untracked().flatten().inspect(|dialog| dialog.close());
+        floating::make_room();
+    });
+    let click_outside = move |event: MouseEvent| {
+        if event.target() == event.current_target() {
+            close.run(());
+        }
+    };
+    view! {
+        <dialog class="ui-dialog" data-hosted=is_hosted aria-label=title.clone() node_ref=node
+            on:cancel=move |_: leptos::ev::Event| close.run(()) on:click=click_outside>
+            <div node_ref=size>
+                <header>
+                    <h2 dir="auto">{text(title.clone().into())}</h2>
+                    <Button variant=Variant::Quiet icon=icons::LuX label=Word::Close.or("Close") on_press=close />
+                </header>
+                {content}
+            </div>
+        </dialog>
+    }
+    .into_any()
+}

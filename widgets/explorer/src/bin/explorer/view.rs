@@ -1,0 +1,127 @@
+use explorer::tools::{Chart, ExploreOrders, Filter, FilterOrders, PRODUCTS, REGIONS};
+use leptos::prelude::*;
+use widget_core::{
+    Feature, ToolState, WidgetState, use_format, use_host, use_partial_input, use_supports,
+    use_tool_result, use_view_tool, use_widget_state,
+};
+use widget_protocol::data;
+use widget_ui::{
+    Bound, Button, DisplayModeButton, ErrorState, Input, InputKind, Progress, Select, Shell, Table,
+    Variant, choice, csv, icons,
+};
+
+use crate::{charts::chart, loading::Loader, table::columns};
+
+/// The input as far as the model has written it.
+#[data]
+#[derive(Default)]
+#[serde(default)]
+struct Draft {
+    title: String,
+    charts: Vec<Chart>,
+}
+
+/// The filter, once the user or the model has changed the one that the explorer opened with.
+#[data]
+#[derive(Default)]
+struct Changed(Option<Filter>);
+
+impl WidgetState for Changed {
+    const KEY: &str = "filter";
+}
+
+#[component]
+pub fn Explorer() -> impl IntoView {
+    let (result, draft, changed) = (
+        use_tool_result::<ExploreOrders>(),
+        use_partial_input::<Draft>(),
+        use_widget_state::<Changed>(),
+    );
+    let (host, format, loader) = (use_host(), use_format(), Loader::start());
+    let layout = Memo::new(move |_| match &*result.read() {
+        ToolState::Ready(report) => {
+            Some(Draft { title: report.title.clone(), charts: report.charts.clone() })
+        }
+        ToolState::Pending => draft.get(),
+        _ => None,
+    });
+    let filter = Memo::new(move |_| {
+        changed.get().0.or_else(|| Some(result.read().ready()?.filter.clone())).unwrap_or_default()
+    });
+    let selection = Memo::new(move |_| loader.orders.read().select(&filter.read()));
+
+    use_view_tool(move |FilterOrders { filter }| async move {
+        changed.set(Changed(Some(filter.checked()?)));
+        match untrack(|| loader.is_done()) {
+            true => Ok(selection.read_untracked().summary()),
+            false => Err(
+                "The filter is set, and the orders are still loading. Call again for the totals."
+                    .into(),
+            ),
+        }
+    });
+
+    let part = move |of: fn(&mut Filter) -> &mut Option<String>| {
+        let set = move |value: String| {
+            let mut new = filter.get_untracked();
+            *of(&mut new) = Some(value).filter(|it| !it.is_empty());
+            changed.set(Changed(Some(new)));
+        };
+        Bound::new(move || of(&mut filter.get()).take().unwrap_or_default(), set)
+    };
+    let options = |names: &[&'static str]| {
+        [choice(String::new(), "All")]
+            .into_iter()
+            .chain(names.iter().map(|name| choice(name.to_string(), *name)))
+            .collect()
+    };
+    let download = move || {
+        let file = csv(&columns(loader.orders, format), &selection.read_untracked().rows);
+        host.spawn(host.download("orders.csv", "text/csv", file));
+    };
+    let can_download = use_supports(Feature::Download);
+    let actions = move || {
+        view! {
+            <span hidden=move || !can_download.get()>
+                <Button variant=Variant::Quiet icon=icons::LuDownload label="Download as CSV"
+                    disabled=move || !loader.is_done() || layout.read().is_none() on_press=download />
+            </span>
+            <DisplayModeButton />
+        }
+    };
+    let subtitle = move || {
+        let summary = selection.read().summary();
+        let totals = format!(
+            "{} sample orders · {}",
+            format.number(summary.orders.into()),
+            format.short_money(summary.revenue, "USD")
+        );
+        if layout.read().is_some() { totals } else { String::new() }
+    };
+    let status = move || {
+        match loader.error.get() {
+        Some(detail) => view! { <ErrorState title="Some orders did not load" detail on_retry=move || loader.resume() /> }.into_any(),
+        None if loader.is_done() => ().into_any(),
+        None => {
+            let (loaded, pages) = loader.progress.get();
+            view! { <Progress label="Loading the orders" value=f64::from(loaded) / f64::from(pages) /> }.into_any()
+        }
+    }
+    };
+    let charts = Memo::new(move |_| layout.get().unwrap_or_default().charts);
+    view! {
+        <Shell title=move || layout.get().map(|it| it.title).filter(|it| !it.is_empty()).unwrap_or("Orders".into()) subtitle actions
+            loading=move || result.read().is_pending() && layout.read().is_none()>
+            <div class="explorer" hidden=move || layout.read().is_none()>
+                {status}
+                <div class="filters">
+                    <Select label="Region" value=part(|it| &mut it.region) options=options(&REGIONS) />
+                    <Select label="Product" value=part(|it| &mut it.product) options=options(&PRODUCTS) />
+                    <Input label="Note" kind=InputKind::Search value=part(|it| &mut it.note) />
+                </div>
+                <div class="charts">{move || charts.get().into_iter().map(|kind| chart(kind, loader.orders, selection)).collect_view()}</div>
+                <Table label="Orders" rows=move || selection.read().rows.clone() columns=columns(loader.orders, format) height=290 />
+            </div>
+        </Shell>
+    }
+}

@@ -1,0 +1,63 @@
+use kanban::tools::{Board, Card, MoveCard, ShowBoard};
+use leptos::prelude::*;
+use widget_core::{use_hidden_data, use_server_data};
+use widget_ui::{
+    Badge, Dialog, DisplayModeButton, DragArea, Draggable, DropZone, Moved, Shell, use_dialog,
+};
+
+use crate::details::{CardDetails, Opened};
+
+#[component]
+pub fn Kanban() -> impl IntoView {
+    let server = use_server_data::<ShowBoard>()
+        .refresh_with(|it: &Board| ShowBoard { board: it.board.clone() });
+    let (data, hidden, dialog) =
+        (server.data(), use_hidden_data::<ShowBoard>(), use_dialog("card"));
+    let board_id =
+        move || data.read_untracked().as_ref().map(|it| it.board.clone()).unwrap_or_default();
+
+    let drop_card = move |Moved { item, zone, index }| {
+        let (Ok(card), Ok(column)) = (item.parse(), zone.parse()) else { return };
+        let call = MoveCard { board: board_id(), card, column, position: index as u32 };
+        server.mutate(call.clone(), move |board| _ = board.apply(&call));
+    };
+    let card = move |Card { id, title, tag }| {
+        let opened = Opened { board: board_id(), card: id, title: title.clone(), text: None };
+        let open = move |_| {
+            let all = hidden.read_untracked();
+            let details = all.iter().flat_map(|all| &all.details).find(|it| it.card == id);
+            dialog.open(Opened { text: details.map(|it| it.text.clone()), ..opened.clone() });
+        };
+        view! {
+            <Draggable id=id.to_string() label=title.clone()>
+                <button class="title" dir="auto" on:click=open>{title}</button>
+                {tag.map(|tag| view! { <Badge>{tag}</Badge> })}
+            </Draggable>
+        }
+    };
+    let column = move |index: usize| {
+        let column =
+            move || data.read().as_ref().and_then(|board| board.columns.get(index).cloned());
+        let name = move || column().map(|it| it.name).unwrap_or_default();
+        let cards = move || column().map(|it| it.cards).unwrap_or_default();
+        let count = move || match column().and_then(|it| it.limit) {
+            Some(limit) => format!("{} / {limit}", cards().len()),
+            None => cards().len().to_string(),
+        };
+        view! {
+            <DropZone id=index.to_string() label=name>
+                <h2>{name}<span class="ui-muted" dir="ltr">{count}</span></h2>
+                <For each=cards key=|card| card.id children=card />
+            </DropZone>
+        }
+    };
+    let count = Memo::new(move |_| data.read().as_ref().map_or(0, |board| board.columns.len()));
+    let title = move || data.read().as_ref().map_or("Board".into(), |board| board.title.clone());
+
+    view! {
+        <Shell title loading=server.is_loading() actions=|| view! { <DisplayModeButton /> }>
+            <DragArea on_move=drop_card>{move || (0..count.get()).map(column).collect_view()}</DragArea>
+            <Dialog dialog title=|card: &Opened| card.title.clone() let:card><CardDetails card /></Dialog>
+        </Shell>
+    }
+}

@@ -1,0 +1,26 @@
+#[path = "../../../tests/support/mod.rs"]
+mod support;
+
+use restaurants::tools::ShowRestaurantCarousel;
+use wasm_bindgen_test::wasm_bindgen_test;
+use widget_host::{Fault, Feature, Profile, TestHost};
+
+async fn plan_a_visit(host: TestHost) -> TestHost {
+    host.mount(|| widget_core::mount(crate::view::Cards)).await;
+    host.send_result::<ShowRestaurantCarousel>(support::two()).await;
+    host.click("Plan a visit to Kettle").await;
+    host
+}
+
+#[wasm_bindgen_test]
+async fn a_card_hands_its_restaurant_to_the_model() {
+    let messages = plan_a_visit(TestHost::new(Profile::Strict)).await.model().messages;
+    assert!(messages[0].ends_with(r#"[table_wanted] {"id":2,"name":"Kettle"}"#), "{messages:?}");
+}
+
+#[wasm_bindgen_test]
+async fn a_refusal_is_shown() {
+    let host =
+        plan_a_visit(TestHost::new(Profile::Strict).with(Fault::Refuses(Feature::Message))).await;
+    assert_eq!(host.alerts(), ["The host refused."]);
+}

@@ -1,0 +1,104 @@
+use shop::tools::*;
+use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
+use widget_host::{Fault, Feature, Profile, TestHost};
+use widget_protocol::checkout::*;
+
+wasm_bindgen_test_configure!(run_in_browser);
+
+fn main() {
+    widget_core::mount(crate::view::Shop);
+}
+
+fn quote() -> Quote {
+    let card = ManagedPaymentMethod {
+        id: "m".into(),
+        display_name: "Card".into(),
+        display_last4: "4242".into(),
+        ..Default::default()
+    };
+    let session = Session {
+        id: "c".into(),
+        status: Status::ReadyForPayment,
+        currency: "USD".into(),
+        payment_provider: Some(PaymentProvider {
+            managed_payment_methods: Some(vec![card]),
+            ..Default::default()
+        }),
+        ..Default::default()
+    };
+    Quote { session, page_url: Some("https://shop.example/c".into()), failures: 0 }
+}
+
+fn paid() -> Quote {
+    let mut quote = quote();
+    (quote.session.status, quote.session.order) =
+        (Status::Completed, Some(Order { id: "A1".into(), ..Default::default() }));
+    quote
+}
+
+async fn showing(host: TestHost, currency: Currency, price: i64) -> TestHost {
+    let mug = Product {
+        id: "mug".into(),
+        name: "Mug".into(),
+        description: "Blue".into(),
+        price,
+        in_stock: 9,
+    };
+    host.mount(main).await.send_result::<ShowShop>(Shelf { currency, products: vec![mug] }).await;
+    host
+}
+
+async fn checking_out(host: TestHost) -> TestHost {
+    let host = showing(host, Currency::Usd, 100).await;
+    host.on_call(|_: CreateCheckout| Ok(quote()));
+    host.on_call(|_: GetCheckout| Ok(quote()));
+    host.click("Add Mug").await;
+    host.click("Check out").await;
+    host
+}
+
+#[wasm_bindgen_test]
+async fn each_currency_has_its_own_decimals() {
+    for (currency, shown) in
+        [(Currency::Usd, "$123.45"), (Currency::Jpy, "¥12,345"), (Currency::Kwd, "KWD\u{a0}12.345")]
+    {
+        let host = showing(TestHost::new(Profile::Strict), currency, 12345).await;
+        assert_eq!(host.text_of("li .ui-muted"), format!("{shown} · Blue"));
+    }
+}
+
+#[wasm_bindgen_test]
+async fn the_shops_page_comes_first_and_no_card_details_are_asked_for() {
+    let host = checking_out(TestHost::new(Profile::Strict)).await;
+    assert_eq!(
+        host.texts_of(".ways button"),
+        ["Pay on the shop's page", "Pay with Card ···· 4242"]
+    );
+    assert!(host.find_all("input").is_empty());
+    host.click("Pay on the shop's page").await;
+    assert_eq!(host.uses_of(Feature::OpenLink)[0]["url"], "https://shop.example/c");
+
+    // The user pays there, and the host reloads the widget.
+    host.on_call(|_: GetCheckout| Ok(paid()));
+    host.mount(main).await;
+    assert!(host.text().contains("Your order number is A1") && host.find_all(".ways").is_empty());
+}
+
+#[wasm_bindgen_test]
+async fn a_saved_method_is_charged_once_and_a_lost_reply_still_gives_the_receipt() {
+    let host = checking_out(TestHost::new(Profile::Strict)).await;
+    host.click("Pay with Card ···· 4242").await;
+    host.click("Pay with Card ···· 4242").await;
+    host.on_call(|_: GetCheckout| Ok(paid()));
+    host.take_call::<PayWithSavedMethod>().fail("The connection dropped.").await;
+    assert_eq!((host.calls::<PayWithSavedMethod>().len(), host.alerts().len()), (1, 0));
+    assert!(host.model().contains("paid for order A1"));
+}
+
+#[wasm_bindgen_test]
+async fn a_closed_sheet_is_a_cancellation() {
+    let host =
+        checking_out(TestHost::new(Profile::ChatGpt).with(Fault::Refuses(Feature::Checkout))).await;
+    host.click("Pay in this chat").await;
+    assert!(host.text().contains("The payment was cancelled.") && host.alerts().is_empty());
+}
