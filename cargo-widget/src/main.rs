@@ -35,6 +35,9 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|first| first == bundle::linker::FIRST_ARGUMENT) {
+        return bundle::linker::run(std::env::args_os().skip(1));
+    }
     // Cargo runs `cargo widget build` as `cargo-widget widget build`.
     let arguments = std::env::args_os().enumerate();
     let arguments = arguments.filter(|(index, argument)| *index != 1 || argument != "widget");

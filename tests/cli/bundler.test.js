@@ -6,8 +6,8 @@ import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, wri
 import { homedir, tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { after, test } from "node:test";
-import { inflateRawSync } from "node:zlib";
-import { page, root, target } from "../support/servers.js";
+
+import { page, payloads, root, target } from "../support/servers.js";
 
 const copy = mkdtempSync(join(tmpdir(), "another földer "));
 after(() => rmSync(copy, { recursive: true }));
@@ -52,9 +52,9 @@ test("pages are ASCII, named by their hash, and hold no local path", () => {
     const html = page(name);
     assert.match(html, /^<!DOCTYPE html><html><head>[\n -~]*$/);
     assert.equal(uri, `ui://${name}/${createHash("sha256").update(html).digest("hex").slice(0, 16)}.html`);
-    const blocks = Array.from(html.matchAll(/text\/plain"[^>]*>([^<]*)/g), ([, text]) => Buffer.from(text, "base64"));
+    const blocks = Object.values(payloads(html));
     assert.equal(blocks.length, 3);
-    const contents = html + blocks.map((block) => inflateRawSync(block)).join();
+    const contents = html + blocks.join();
     for (const local of [root, `${homedir()}/`, ".cargo", "registry/"]) assert.ok(!contents.includes(local), local);
   }
 });

@@ -1,7 +1,7 @@
 // The component catalogue, used by real keys, a real pointer and a finger.
 import assert from "node:assert/strict";
 import { after, describe, test } from "node:test";
-import { inflateRawSync } from "node:zlib";
+
 import { ENGINES, launch } from "../support/browser.js";
 import { inChat } from "../support/chat.js";
 import { eventually } from "../support/eventually.js";
@@ -175,9 +175,7 @@ if (process.env.E2E_BROWSER !== "firefox") {
 
 test("a page holds the styles and icons of only the components that it uses", () => {
   const has = (page) =>
-    [".ui-button {", ".ui-table {", ".ui-map {", "M19 14c1.49"].map((text) =>
-      inflateRawSync(payloads(page).memory).includes(text),
-    );
+    [".ui-button {", ".ui-table {", ".ui-map {", "M19 14c1.49"].map((text) => payloads(page).memory.includes(text));
   assert.deepEqual(has(built("tasks")), [false, false, false, false]);
   assert.deepEqual(has(built("dice")), [true, false, false, false]);
   assert.deepEqual(has(built("restaurant-list")), [true, false, false, true]);

@@ -55,7 +55,7 @@ for (const engine of ENGINES) {
       const task = { id: 1, title: "Milk", category: "Shop", done: false };
       const structuredContent = { list: "x", tasks: [task, { ...task, done: "yes" }] };
       const widget = await mount(t, "tasks", { result: { content: [], structuredContent } });
-      assert.match(await widget.alert(), /`tasks\[1\]\.done`: invalid type: string "yes", expected a boolean/);
+      assert.match(await widget.alert(), /`tasks\[1\]\.done`: found "yes", expected a boolean/);
     });
 
     test("a cancelled tool says so", async (t) => {

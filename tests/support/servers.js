@@ -8,6 +8,7 @@ import { text } from "node:stream/consumers";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { inflateRawSync } from "node:zlib";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
@@ -17,12 +18,18 @@ export const target = join(root, "target");
 /** A built page. `tests/run` puts the test-only builds under target/e2e. */
 export const page = (name, folder = "dist") => readFileSync(join(root, folder, `${name}.html`), "utf8");
 
+function fromBase85(text) {
+  const digits = Array.from(Buffer.from(text), (code) => code - 37 - (code > 60) - (code > 92));
+  const word = (_, index) => digits.slice(5 * index, 5 * index + 5).reduce((sum, digit) => sum * 85 + digit);
+  return Uint32Array.from({ length: digits.length / 5 }, word);
+}
+
 /** The compressed parts of a page, by name. */
 export const payloads = (html) =>
   Object.fromEntries(
     Array.from(html.matchAll(/text\/plain" id="widget-(\w+)">([^<]*)/g), ([, name, text]) => [
       name,
-      Buffer.from(text, "base64"),
+      inflateRawSync(fromBase85(text)),
     ]),
   );
 

@@ -33,4 +33,4 @@ pub use feedback::*;
 /// The [Lucide](https://lucide.dev) icons. A page holds only those that it names.
 pub use icondata_lu as icons;
 pub use layout::*;
-pub use support::{Bound, Choice, Word, choice, provide_words};
+pub use support::{Bound, Choice, Word, choice, provide_words, text::lowercase};

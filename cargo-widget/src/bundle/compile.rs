@@ -43,6 +43,7 @@ impl Bundler<'_> {
             .arg(metadata.target_directory.join("widget"))
             .args(PROFILE.map(|setting| format!("--config=profile.widget.{setting}")))
             .env("RUSTC", &self.toolchain.rustc)
+            .env("CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_LINKER", std::env::current_exe()?)
             .env("PATH", self.path_with_toolchain()?)
             .env("CARGO_ENCODED_RUSTFLAGS", self.rustflags()?);
         Ok(fs::read(cargo_build(&mut cargo)?)?)
@@ -60,6 +61,8 @@ impl Bundler<'_> {
         let mut flags = config.rustflags(TARGET)?.unwrap_or_default();
         // wasm2js cannot take the second table that reference types bring.
         flags.push("-Ctarget-feature=-reference-types");
+        // A run of loads and stores is longer than the `memory.copy` that it stands for, above all as JavaScript.
+        flags.push("-Cllvm-args=-max-store-memcpy=1");
         for (local, neutral) in self.local_paths()? {
             flags.push(format!("--remap-path-prefix={}={neutral}", local.display()));
         }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use oxc::{
     allocator::Allocator,
     parser::Parser,
@@ -10,6 +10,8 @@ use oxc::{
 };
 
 const ATTACH: &str = "__wbg_set_wasm";
+
+const CATCHING: &str = "const catching = (run) => (...all) => handleError(run, all);";
 
 /// A top-level declaration, with the plain statements that follow it and set it up.
 struct Item {
@@ -57,20 +59,39 @@ impl Glue {
 
     /// An expression of the loader's `Glue` type.
     pub fn for_imports(&self, imports: &[String]) -> Result<String> {
-        for import in imports {
-            ensure!(
-                self.0.iter().any(|item| item.name == *import),
-                "the module imports `{import}`, which a browser does not have. \
-                 Look for a dependency that needs C code or WASI"
-            );
-        }
+        let function = |import: &String| {
+            let item = self.0.iter().find(|item| item.name == *import).with_context(|| {
+                format!(
+                    "the module imports `{import}`, which a browser does not have. \
+                     Look for a dependency that needs C code or WASI"
+                )
+            })?;
+            as_arrow(&item.source).with_context(|| format!("wasm-bindgen wrote: {}", item.source))
+        };
+        let functions = imports.iter().map(function).collect::<Result<Vec<_>>>()?.join(",\n");
         let reached = self.words_reached_from(imports);
-        let kept = self.0.iter().filter(|item| reached.contains(item.name.as_str()));
-        let body: Vec<&str> = kept.map(|item| item.source.as_str()).collect();
-        let (body, imports) = (body.join("\n"), imports.join(","));
+        let helpers = self
+            .0
+            .iter()
+            .filter(|it| reached.contains(it.name.as_str()) && !imports.contains(&it.name));
+        let helpers = helpers.map(|item| item.source.as_str()).collect::<Vec<_>>().join("\n");
         Ok(format!(
-            "(() => {{\n{body}\nreturn {{ imports: [{imports}], attach: {ATTACH} }};\n}})()"
+            "(() => {{\n{CATCHING}\n{helpers}\nreturn {{ imports: [{functions}], attach: {ATTACH} }};\n}})()"
         ))
+    }
+}
+
+/// An import's declaration as an expression. The glue is not compressed, and this is a third shorter.
+fn as_arrow(declaration: &str) -> Option<String> {
+    let arrow = |function: &str| {
+        let (parameters, body) = function.split_once('(')?.1.split_once(')')?;
+        Some(format!("({parameters}) => {body}"))
+    };
+    match declaration.split_once("() { return handleError(") {
+        Some((_, inner)) => {
+            Some(format!("catching({})", arrow(inner.rsplit_once(", arguments)")?.0)?))
+        }
+        None => arrow(declaration),
     }
 }
 

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use walrus::{ConstExpr, DataKind, Module, ModuleConfig, ir::Value};
 use wasm_bindgen_cli_support::Bindgen;
 
-use super::{Bundler, glue::Glue};
+use super::{Bundler, glue::Glue, order};
 
 /// The module that the loader supplies the glue's functions as, each under its index.
 pub const GLUE_MODULE: &str = "g";
@@ -43,8 +43,12 @@ impl Bundler<'_> {
         for export in unused.map(|export| export.id()).collect::<Vec<_>>() {
             module.exports.delete(export);
         }
-        let options = ["-Oz", "--converge", "--strip-debug", "--strip-target-features"];
-        let mut module = parse(&self.binaryen("wasm-opt", &options, &module.emit_wasm())?)?;
+        // Inlining a long function into its one caller only makes it less like its kin.
+        let options =
+            ["-Oz", "-ocimfs=40", "--converge", "--strip-debug", "--strip-target-features"];
+        let optimised = self.binaryen("wasm-opt", &options, &module.emit_wasm())?;
+        let mut module = parse(&optimised)?;
+        order::name_by_likeness(&mut module, &optimised);
 
         let glue = glue.for_imports(&import_names(&module))?;
         for (index, import) in module.imports.iter_mut().enumerate() {
@@ -52,18 +56,16 @@ impl Bundler<'_> {
         }
         let (memory_offset, memory) = take_memory(&mut module)?;
         self.refuse_local_paths(&memory)?;
-        // Binaryen orders functions so that they compress better than walrus does.
-        let options = ["--reorder-functions", "--strip-debug"];
+        let options = [order::SORT, "--strip-debug"];
         let wasm = self.binaryen("wasm-opt", &options, &module.emit_wasm())?;
         Ok(Linked { wasm, glue, memory, memory_offset })
     }
 }
 
-/// Parses a module, to be written back without custom sections.
+/// Parses a module, to be written back with no custom section but its names.
 pub fn parse(wasm: &[u8]) -> Result<Module> {
     let mut config = ModuleConfig::new();
-    let mut module =
-        config.generate_name_section(false).generate_producers_section(false).parse(wasm)?;
+    let mut module = config.generate_producers_section(false).parse(wasm)?;
     module.customs = Default::default();
     Ok(module)
 }

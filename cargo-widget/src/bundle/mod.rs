@@ -3,6 +3,8 @@
 mod compile;
 mod glue;
 mod link;
+pub mod linker;
+mod order;
 mod translate;
 
 use std::fs;

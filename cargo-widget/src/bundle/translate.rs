@@ -13,6 +13,7 @@ use walrus::{
 use super::{
     Bundler,
     link::{self, GLUE_MODULE},
+    order,
 };
 use crate::page::minify::minify;
 
@@ -23,8 +24,9 @@ impl Bundler<'_> {
     pub(super) fn translate(&self, wasm: &[u8]) -> Result<String> {
         let mut module = link::parse(wasm)?;
         let wide = wide_signatures(&module);
+        order::name_by_position(&mut module);
         call_intrinsics(&mut module);
-        let options = ["--signext-lowering", "--remove-unused-module-elements"];
+        let options = ["--signext-lowering", "--remove-unused-module-elements", order::SORT];
         let lowered = self.binaryen("wasm-opt", &options, &module.emit_wasm())?;
         let translated =
             String::from_utf8(self.binaryen("wasm2js", &["-Oz", "--emscripten"], &lowered)?)?;

@@ -97,7 +97,7 @@ async function inflate(name) {
   const { readable, writable } = new DecompressionStream("deflate-raw");
   const writer = writable.getWriter();
   // The reader reports any error.
-  Promise.allSettled([writer.write(fromBase64(block(name) ?? "")), writer.close()]);
+  Promise.allSettled([writer.write(fromBase85(block(name) ?? "")), writer.close()]);
 
   // This is faster than going through a Blob or a Response.
   const reader = readable.getReader();
@@ -112,11 +112,17 @@ async function inflate(name) {
   return bytes;
 }
 
-/** @param {string} text */
-function fromBase64(text) {
-  if (Uint8Array.fromBase64) return Uint8Array.fromBase64(text);
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
-  return bytes;
+/**
+ * Reads what `pack.rs` wrote.
+ * @param {string} text
+ */
+function fromBase85(text) {
+  const codes = new TextEncoder().encode(text);
+  const digit = new Uint8Array(128).map((_, code) => code - (code > 92 ? 39 : code > 60 ? 38 : 37));
+  const words = new Uint32Array((codes.length - 1) / 5);
+  for (let word = 0, at = 0; word < words.length; word++) {
+    const high = ((digit[codes[at++]] * 85 + digit[codes[at++]]) * 85 + digit[codes[at++]]) * 85 + digit[codes[at++]];
+    words[word] = Math.imul(high, 85) + digit[codes[at++]];
+  }
+  return new Uint8Array(words.buffer, 0, 4 * words.length - digit[codes[codes.length - 1]]);
 }

@@ -3,6 +3,8 @@
 use anyhow::{Result, anyhow, bail};
 use oxc::{
     allocator::Allocator,
+    ast::ast::{LabelIdentifier, LabeledStatement},
+    ast_visit::{VisitMut, walk_mut},
     codegen::{Codegen, CodegenOptions},
     minifier::{CompressOptions, MangleOptions, Minifier, MinifierOptions},
     parser::Parser,
@@ -34,7 +36,29 @@ fn run(source: &str) -> Result<String> {
         ..Default::default()
     };
     let minified = Minifier::new(options).minify(&allocator, &mut parsed.program);
+    LabelsByDepth { allocator: &allocator, open: Vec::new() }.visit_program(&mut parsed.program);
     let codegen =
         Codegen::new().with_options(CodegenOptions::minify()).with_scoping(minified.scoping);
     Ok(codegen.build(&parsed.program).code)
+}
+
+/// Names each label after its depth. oxc leaves labels alone, and wasm2js numbers thousands of them.
+struct LabelsByDepth<'a> {
+    allocator: &'a Allocator,
+    open: Vec<String>,
+}
+
+impl<'a> VisitMut<'a> for LabelsByDepth<'a> {
+    fn visit_labeled_statement(&mut self, statement: &mut LabeledStatement<'a>) {
+        self.open.push(statement.label.name.to_string());
+        walk_mut::walk_labeled_statement(self, statement);
+        self.open.pop();
+    }
+
+    fn visit_label_identifier(&mut self, label: &mut LabelIdentifier<'a>) {
+        if let Some(depth) = self.open.iter().rposition(|name| name == label.name.as_str()) {
+            let name = ('a'..='z').nth(depth).map_or_else(|| format!("a{depth}"), String::from);
+            label.name = self.allocator.alloc_str(&name).into();
+        }
+    }
 }

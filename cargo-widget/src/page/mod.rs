@@ -5,11 +5,12 @@
 
 pub mod css;
 pub mod minify;
+mod pack;
 
-use std::{fmt::Write, num::NonZeroU64};
+use std::fmt::Write;
 
 use anyhow::Result;
-use base64::{Engine, prelude::BASE64_STANDARD};
+
 use serde_json::Value;
 
 const LOADER: &str = concat!(include_str!("last-resort.js"), include_str!("loader.js"));
@@ -57,12 +58,7 @@ pub fn assemble(parts: &Parts) -> Result<String> {
 
 /// A payload, deflated, in a script element that the browser does not parse.
 fn block(id: &str, bytes: &[u8]) -> Result<String> {
-    // More rounds gain about a thousandth.
-    const ROUNDS: NonZeroU64 = NonZeroU64::new(3).unwrap();
-    let options = zopfli::Options { iteration_count: ROUNDS, ..Default::default() };
-    let mut deflated = Vec::new();
-    zopfli::compress(options, zopfli::Format::Deflate, bytes, &mut deflated)?;
-    let text = BASE64_STANDARD.encode(deflated);
+    let text = pack::pack(bytes)?;
     Ok(format!("<script type=\"text/plain\" id=\"widget-{id}\">{text}</script>"))
 }
 

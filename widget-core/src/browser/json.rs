@@ -2,9 +2,10 @@
 
 use js_sys::{Array, Function, JSON, Object, Reflect};
 use serde::{Serialize, de::DeserializeOwned};
-use serde_wasm_bindgen::{Deserializer, Serializer};
+use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::{JsCast, JsValue};
 
+use super::decode::{Decoder, Misfit};
 use crate::{HostError, Result, bridge::Payload};
 
 /// An untyped JSON value, for what has no type yet. Clones share it.
@@ -24,7 +25,7 @@ impl Json {
 
     /// Converts to a type. The error says where the value does not fit.
     pub fn decode<T: DeserializeOwned>(&self) -> Result<T> {
-        serde_path_to_error::deserialize(Deserializer::from(self.0.clone())).map_err(misfit)
+        T::deserialize(Decoder(self.clone())).map_err(undecodable)
     }
 
     pub(crate) fn parse(text: &str) -> Option<Self> {
@@ -125,10 +126,8 @@ impl Json {
     }
 }
 
-fn misfit(error: serde_path_to_error::Error<serde_wasm_bindgen::Error>) -> HostError {
-    let path = error.path().to_string();
-    let why = Json(error.into_inner().into()).thrown_message();
-    HostError::Undecodable(if path == "." { why } else { ["`", &path, "`: ", &why].concat() })
+fn undecodable(misfit: Misfit) -> HostError {
+    HostError::Undecodable(misfit.to_string())
 }
 
 impl From<bool> for Json {
@@ -183,11 +182,5 @@ impl Payload for Json {
 impl Serialize for Json {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serde_wasm_bindgen::preserve::serialize(&self.0, serializer)
-    }
-}
-
-impl<'de> serde::Deserialize<'de> for Json {
-    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        serde_wasm_bindgen::preserve::deserialize(from).map(Self)
     }
 }

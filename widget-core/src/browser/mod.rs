@@ -1,6 +1,7 @@
 //! The browser's side of things. Nothing here knows Leptos or the state of the session.
 
 pub(crate) mod autosize;
+mod decode;
 pub(crate) mod forms;
 mod json;
 pub(crate) mod locale;

@@ -4,6 +4,7 @@
 
 mod context;
 mod conversation;
+mod decode;
 mod extensions;
 mod locale;
 mod server_data;

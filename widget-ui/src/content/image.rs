@@ -2,7 +2,7 @@ use leptos::prelude::*;
 
 use crate::support::{
     style::use_style,
-    text::{attribute, text},
+    text::{attribute, flag, text},
 };
 
 /// A picture that holds its place while it loads, and shows its description if it cannot.
@@ -55,8 +55,7 @@ fn picture(
     use_style(include_str!("image.css"));
     let failed = RwSignal::new(String::new());
     let (tried, checked) = (src.clone(), src.clone());
-    let is_missing =
-        Signal::derive(move || checked.get().is_empty() || checked.get() == *failed.read());
+    let is_missing = flag(move || checked.get().is_empty() || checked.get() == *failed.read());
     let (described, named) = (alt.clone(), alt);
     let role =
         attribute(move || Some(if described.get().is_empty() { "none" } else { "img" }.into()));

@@ -17,9 +17,10 @@ pub fn Link(
     );
     let host = use_host();
     let href = attribute(move || Some(href.get().into_owned()).filter(|url| is_safe(url)));
+    let target = href.clone();
     let open = move |event: MouseEvent| {
         event.prevent_default();
-        if let Some(url) = href.get_untracked() {
+        if let Some(url) = target() {
             host.spawn(host.open_link(url));
         }
     };

@@ -47,7 +47,8 @@ fn element(tag: Tag, events: &mut Parser, cell: &'static str, depth: usize) -> A
     let mut inner = |cell| children(events, cell, depth);
     let name = match tag {
         Tag::CodeBlock(_) => {
-            return view! { <CodeBlock code=plain_text(events).trim_end().to_owned() /> }.into_any();
+            return view! { <CodeBlock code=plain_text(events).trim_end().to_owned() /> }
+                .into_any();
         }
         Tag::Link { dest_url, link_type, .. } | Tag::Image { dest_url, link_type, .. } => {
             let scheme = if link_type == pulldown_cmark::LinkType::Email { "mailto:" } else { "" };

@@ -4,7 +4,7 @@ use crate::{
     Icon, IconData,
     support::{
         style::use_style,
-        text::{aria, attribute, optional},
+        text::{aria, attribute, flag, optional},
     },
 };
 
@@ -43,6 +43,9 @@ pub fn Button(
     /// Greys it out.
     #[prop(optional, into)]
     disabled: Signal<bool>,
+    /// Takes it out of the page, as where the host lacks its feature.
+    #[prop(optional, into)]
+    hidden: Signal<bool>,
     /// Makes it a toggle, and says whether it is on.
     #[prop(optional, into)]
     pressed: Option<Signal<bool>>,
@@ -66,7 +69,7 @@ pub fn Button(
         Variant::Danger => "ui-button ui-danger",
     };
     view! {
-        <button type=if submit { "submit" } else { "button" } class=class data-round=is_round
+        <button type=if submit { "submit" } else { "button" } class=class data-round=is_round hidden=flag(move || hidden.get())
             aria-label=optional(label.clone()) title=optional(label.filter(|_| is_round))
             aria-busy=aria(move || busy.get()) aria-disabled=aria(is_inert)
             aria-pressed=attribute(move || pressed.map(|it| it.get().to_string())) on:click=click>

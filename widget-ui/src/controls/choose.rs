@@ -4,7 +4,11 @@ use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 
 use super::field::Field;
-use crate::support::{Bound, Choice, Choices, dom, style::use_style, text::text};
+use crate::support::{
+    Bound, Choice, Choices, dom,
+    style::use_style,
+    text::{flag, text},
+};
 
 #[wasm_bindgen]
 extern "C" {
@@ -35,7 +39,7 @@ pub fn Select<T: Clone + PartialEq + Send + Sync + 'static>(
 fn select(label: TextProp, hint: TextProp, Choices { labels, chosen }: Choices) -> impl IntoView {
     let field = Field::new();
     let option = |(index, label)| {
-        view! { <option prop:selected=Signal::derive(move || chosen.get() == index)>{text(label)}</option> }
+        view! { <option prop:selected=flag(move || chosen.get() == index)>{text(label)}</option> }
     };
     let change = move |event| chosen.set(event_target::<SelectElement>(&event).selected_index());
     let control = view! {
@@ -85,7 +89,7 @@ fn radios(
 ) -> impl IntoView {
     let name = dom::new_id();
     let radio = |(index, label)| {
-        let checked = Signal::derive(move || chosen.get() == index);
+        let checked = flag(move || chosen.get() == index);
         view! {
             <label><input type="radio" name=name.clone() prop:checked=checked on:change=move |_| chosen.set(index) />{text(label)}</label>
         }

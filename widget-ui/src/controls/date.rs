@@ -45,7 +45,7 @@ pub fn DateRange(
     view! {
         <Grid min=140>
             <DateInput label=start_label value=start required />
-            <DateInput label=end_label value=end min=start.value required />
+            <DateInput label=end_label value=end min=move || start.get() required />
         </Grid>
     }
 }

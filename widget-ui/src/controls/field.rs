@@ -6,7 +6,7 @@ use web_sys::HtmlInputElement;
 use crate::support::{
     dom,
     style::use_style,
-    text::{aria, text},
+    text::{Shared, aria, text},
 };
 
 pub struct Field {
@@ -27,7 +27,7 @@ impl Field {
     }
 
     /// For the control's `aria-invalid`.
-    pub fn is_invalid(&self) -> Signal<Option<String>> {
+    pub fn is_invalid(&self) -> Shared<Option<String>> {
         let error = self.error;
         aria(move || !error.read().is_empty())
     }

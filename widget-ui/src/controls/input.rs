@@ -70,7 +70,7 @@ pub fn Input(
     let control = view! {
         <input class="ui-input" type=kind.as_str() id=field.id.clone() aria-describedby=field.note_id()
             aria-invalid=field.is_invalid() placeholder=optional(placeholder) min=optional(min) max=optional(max)
-            step=(kind == InputKind::Number).then_some("any") required=required prop:value=value.value node_ref=node on:input=change />
+            step=(kind == InputKind::Number).then_some("any") required=required prop:value=value.reader() node_ref=node on:input=change />
     };
     field.around(label, hint, control.into_any())
 }
@@ -97,7 +97,7 @@ pub fn Textarea(
     let field = Field::new();
     let control = view! {
         <textarea class="ui-input" id=field.id.clone() aria-describedby=field.note_id() aria-invalid=field.is_invalid()
-            rows=rows required=required prop:value=value.value on:input=move |event| value.set(event_target_value(&event)) />
+            rows=rows required=required prop:value=value.reader() on:input=move |event| value.set(event_target_value(&event)) />
     };
     field.around(label, hint, control.into_any())
 }

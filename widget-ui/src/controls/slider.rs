@@ -37,7 +37,7 @@ pub fn Slider(
         <label class="ui-slider">
             <span>{text(label)}</span>
             <span class="ui-muted" aria-hidden="true">{shown.clone()}</span>
-            <input type="range" prop:min=min prop:max=max prop:step=step prop:value=value.value aria-valuetext=shown on:input=slide />
+            <input type="range" prop:min=min prop:max=max prop:step=step prop:value=value.reader() aria-valuetext=shown on:input=slide />
         </label>
     }
 }

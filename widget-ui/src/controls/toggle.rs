@@ -35,7 +35,7 @@ fn toggle(role: &'static str, label: TextProp, value: Bound<bool>) -> impl IntoV
     use_style(include_str!("toggle.css"));
     view! {
         <label class="ui-toggle">
-            <input type="checkbox" class=["ui-", role].concat() role=role prop:checked=value.value
+            <input type="checkbox" class=["ui-", role].concat() role=role prop:checked=value.reader()
                 on:change=move |event| value.set(event_target_checked(&event)) />
             {text(label)}
         </label>

@@ -85,9 +85,5 @@ pub fn DisplayModeButton(
     let is_offered =
         move || supported.get() && available.get().is_none_or(|modes| modes.contains(&mode));
     let icon = Signal::derive(move || if is_in() { icons::LuMinimize2 } else { icon });
-    view! {
-        <span hidden=Signal::derive(move || !is_offered())>
-            <Button variant=Variant::Quiet icon label on_press=toggle />
-        </span>
-    }
+    view! { <Button variant=Variant::Quiet icon label hidden=move || !is_offered() on_press=toggle /> }
 }

@@ -1,6 +1,10 @@
 //! Two-way values.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
+
+use super::text::Shared;
 
 /// A value that a control shows and changes. An `RwSignal` converts into one.
 ///
@@ -10,10 +14,9 @@ use leptos::prelude::*;
 /// let width = Bound::new(move || size.get().0, move |width| size.write().0 = width);
 /// view! { <Slider label="Width" value=width /> };
 /// ```
-pub struct Bound<T: Send + Sync + 'static> {
-    pub(crate) value: Signal<T>,
-    set: Callback<T>,
-}
+pub struct Bound<T: Send + Sync + 'static>(StoredValue<(Shared<T>, Setter<T>)>);
+
+type Setter<T> = Arc<dyn Fn(T) + Send + Sync>;
 
 impl<T: Send + Sync> Clone for Bound<T> {
     fn clone(&self) -> Self {
@@ -29,19 +32,23 @@ impl<T: Clone + Send + Sync> Bound<T> {
         get: impl Fn() -> T + Send + Sync + 'static,
         set: impl Fn(T) + Send + Sync + 'static,
     ) -> Self {
-        Self { value: Signal::derive(get), set: Callback::new(set) }
+        Self(StoredValue::new((Arc::new(get), Arc::new(set))))
+    }
+
+    pub(crate) fn reader(self) -> Shared<T> {
+        self.0.get_value().0
     }
 
     pub(crate) fn get(self) -> T {
-        self.value.get()
+        self.reader()()
     }
 
     pub(crate) fn peek(self) -> T {
-        self.value.get_untracked()
+        untrack(|| self.get())
     }
 
     pub(crate) fn set(self, value: T) {
-        self.set.run(value);
+        self.0.get_value().1(value);
     }
 }
 

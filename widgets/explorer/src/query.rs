@@ -1,5 +1,8 @@
 //! Filtering and adding up, for the server's text and the view's charts alike.
 
+#[cfg(target_arch = "wasm32")]
+use widget_ui::lowercase;
+
 use crate::tools::{Filter, Orders, PRODUCTS, REGIONS, Summary};
 
 pub const WEEKS: usize = 52;
@@ -60,7 +63,7 @@ impl Orders {
             REGIONS.map(|it| passes(&filter.region, it)),
             PRODUCTS.map(|it| passes(&filter.product, it)),
         );
-        let note = filter.note.as_deref().unwrap_or_default().trim().to_lowercase();
+        let note = lowercase(filter.note.as_deref().unwrap_or_default().trim());
         let mut found =
             Selection { rows: Vec::new(), by_region: [0; _], by_product: [0; _], by_week: [0; _] };
         for row in 0..self.day.len() {
@@ -85,8 +88,13 @@ fn passes(wanted: &Option<String>, name: &str) -> bool {
     wanted.as_ref().is_none_or(|wanted| wanted == name)
 }
 
-fn mentions(text: &str, lowercase: &str) -> bool {
-    !text.is_empty() && text.to_lowercase().contains(lowercase)
+fn mentions(text: &str, wanted: &str) -> bool {
+    !text.is_empty() && lowercase(text).contains(wanted)
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+fn lowercase(text: &str) -> String {
+    text.to_lowercase()
 }
 
 impl Selection {

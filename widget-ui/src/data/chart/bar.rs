@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 
-use super::{axis::Axis, writer};
+use super::{axis::Axis, mark, writer};
 use crate::support::{style::use_style, text::text};
 
 /// Labelled values as horizontal bars, which keeps the labels readable on a phone.
@@ -24,9 +24,12 @@ pub fn BarChart(
         let axis = Axis::over(bars.iter().map(|(_, value)| *value).chain([0.0]));
         let row = |(name, value): (String, f64)| {
             let (from, to) = (axis.position(value.min(0.0)), axis.position(value.max(0.0)));
-            view! { <dt>{name}</dt><dd><i style=format!("--from:{from};--to:{to}")></i>{format.run(value)}</dd> }
+            [
+                mark("ui-name", String::new(), name),
+                mark("ui-bar", format!("--from:{from};--to:{to}"), format.run(value)),
+            ]
         };
-        bars.into_iter().map(row).collect_view()
+        bars.into_iter().flat_map(row).collect_view()
     };
-    view! { <figure class="ui-chart"><figcaption>{text(label)}</figcaption><dl class="ui-bars">{rows}</dl></figure> }
+    view! { <figure class="ui-chart"><figcaption>{text(label)}</figcaption><div class="ui-bars">{rows}</div></figure> }
 }

@@ -20,3 +20,8 @@ fn writer(given: Option<Writer>) -> Writer {
     let format = use_format();
     given.unwrap_or_else(|| Callback::new(move |value| format.compact(value)))
 }
+
+/// Every label and bar is one of these, so that a page holds the code to update only one kind.
+fn mark(class: &'static str, style: String, words: String) -> impl IntoView {
+    view! { <span class=class style=style>{words}</span> }
+}

@@ -10,7 +10,7 @@ use leptos::{
 use super::{
     Writer,
     axis::{Axis, UNITS},
-    writer,
+    mark, writer,
 };
 use crate::support::{
     dom,
@@ -143,7 +143,6 @@ fn plot(
         };
         series.read().iter().enumerate().map(path).collect_view()
     };
-    let mark = |class: &'static str, style: String, words: String| view! { <span class=class style=style>{words}</span> };
     let ticks = move || {
         let (across, up) = axes.get();
         let tick = |class, axis: Axis, format: Writer, value| {
@@ -167,12 +166,12 @@ fn plot(
 
     // An index into `all_points`.
     let cursor = RwSignal::new(None::<usize>);
-    let pointed = Memo::new(move |_| {
+    let pointed = move || {
         let series = series.read();
         let (one, point @ (x, y)) = all_points(&series).nth(cursor.get()?)?;
         let words = format!("{} · {}: {}", one.name, format_x.run(x), format_y.run(y));
         Some((place(axes.get(), point), words))
-    });
+    };
     let point_at = move |event: PointerEvent| {
         let (area, axes) = (dom::listener(&event).get_bounding_client_rect(), axes.get_untracked());
         let distance = |point| {
@@ -201,10 +200,9 @@ fn plot(
         event.prevent_default();
         cursor.set(Some(next.min(last)));
     };
-    let ring = move || {
-        pointed.get().map_or("display:none".into(), |((x, y), _)| format!("--x:{x};--y:{y}"))
-    };
-    let readout = move || pointed.get().map(|(_, words)| words).unwrap_or_default();
+    let ring =
+        move || pointed().map_or("display:none".into(), |((x, y), _)| format!("--x:{x};--y:{y}"));
+    let readout = move || pointed().map(|(_, words)| words).unwrap_or_default();
     let name = label.clone();
     view! {
         <figure class="ui-chart">

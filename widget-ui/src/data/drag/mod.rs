@@ -16,7 +16,7 @@ use crate::{
     support::{
         dom,
         style::use_style,
-        text::{aria, text},
+        text::{aria, flag, text},
     },
 };
 
@@ -178,8 +178,7 @@ pub fn DragArea(
     };
     let help = Word::DragHelp
         .or("Press to pick up. The arrows move it, Enter drops it, and Escape puts it back.");
-    let is_choosing =
-        Signal::derive(move || drag.held.read().as_ref().is_some_and(|held| !held.by_pointer));
+    let is_choosing = flag(move || drag.held.read().as_ref().is_some_and(|held| !held.by_pointer));
     view! {
         <div class="ui-drag" data-choosing=is_choosing node_ref=drag.area
             on:pointerdown=move |event| _ = drag.press(&event) on:pointermove=move |event| _ = drag.follow(&event)

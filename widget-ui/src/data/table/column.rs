@@ -32,7 +32,7 @@ impl<T: 'static> Column<T> {
         let number: Read<T, f64> = Arc::new(read);
         let read = number.clone();
         let digits = move |row: &T| {
-            Some(read(row)).filter(|it| it.is_finite()).map(|it| it.to_string()).unwrap_or_default()
+            Some(read(row)).filter(|it| it.is_finite()).map(plain).unwrap_or_default()
         };
         Self { number: Some(number), width: 96, ..Self::text(title, digits) }
     }
@@ -49,4 +49,9 @@ impl<T: 'static> Column<T> {
     pub fn width(self, width: u32) -> Self {
         Self { width, ..self }
     }
+}
+
+/// By the browser, since Rust's float formatting would add 15 KB to the page.
+fn plain(number: f64) -> String {
+    js_sys::JSON::stringify(&number.into()).map(String::from).unwrap_or_default()
 }

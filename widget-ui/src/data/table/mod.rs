@@ -16,7 +16,7 @@ use crate::{
     support::{
         dom,
         style::use_style,
-        text::{attribute, text},
+        text::{attribute, flag, lowercase, text},
     },
 };
 
@@ -62,14 +62,13 @@ pub fn Table<T: Send + Sync + 'static>(
     // A memo is not computed until it is read, so a table that is never filtered never pays for this.
     let of = columns.clone();
     let searchable = Memo::new(move |_| {
-        let line = |row| {
-            of.iter().map(|column| (column.text)(row) + "\n").collect::<String>().to_lowercase()
-        };
+        let line =
+            |row| lowercase(&of.iter().map(|column| (column.text)(row) + "\n").collect::<String>());
         rows.read().iter().map(line).collect::<Vec<_>>()
     });
     let query = filter.clone();
     let shown = Memo::new(move |_| {
-        let (query, mut shown) = (query.get().to_lowercase(), sorted.get());
+        let (query, mut shown) = (lowercase(&query.get()), sorted.get());
         for word in query.split_whitespace() {
             let lines = searchable.read();
             shown.retain(|index| lines[*index].contains(word));
@@ -98,11 +97,10 @@ pub fn Table<T: Send + Sync + 'static>(
     let headings = columns.iter().enumerate().map(heading).collect_view();
 
     let size = dom::use_size(node);
-    let window = Memo::new(move |_| {
-        Window::new(shown.read().len(), scrolled.get(), size.get().1.max(height.into()))
-    });
+    let window =
+        move || Window::new(shown.read().len(), scrolled.get(), size.get().1.max(height.into()));
     let body = move || {
-        let (rows, shown, Window { first, end, .. }) = (rows.read(), shown.read(), window.get());
+        let (rows, shown, Window { first, end, .. }) = (rows.read(), shown.read(), window());
         let line = |position: usize| {
             let row = &rows[shown[position]];
             let cell = |column: &Column<T>| {
@@ -118,7 +116,7 @@ pub fn Table<T: Send + Sync + 'static>(
         (first..end).map(line).collect_view()
     };
     let spacing = move || {
-        let Window { above, below, .. } = window.get();
+        let Window { above, below, .. } = window();
         format!("--above:{above}px;--below:{below}px;max-height:{height}px")
     };
     view! {
@@ -128,7 +126,7 @@ pub fn Table<T: Send + Sync + 'static>(
                 <thead><tr aria-rowindex="1">{headings}</tr></thead>
                 <tbody>{body}</tbody>
             </table>
-            <p class="ui-muted" role="status" hidden=Signal::derive(move || !shown.read().is_empty())>{text(Word::NoRows.or("No rows"))}</p>
+            <p class="ui-muted" role="status" hidden=flag(move || !shown.read().is_empty())>{text(Word::NoRows.or("No rows"))}</p>
         </div>
     }
 }

@@ -40,7 +40,7 @@ async fn draws_while_the_input_streams_in() {
         host.send_partial_input(json!({ "title": "Sales", "charts": charts })).await;
         assert_eq!(host.texts_of("figcaption"), ["Revenue by region"]);
     }
-    assert_eq!(host.texts_of("dd")[..2], ["$4.5", "$30"]);
+    assert_eq!(host.texts_of(".ui-bar")[..2], ["$4.5", "$30"]);
 }
 
 #[wasm_bindgen_test]

@@ -38,17 +38,17 @@ pub fn Explorer() -> impl IntoView {
         use_widget_state::<Changed>(),
     );
     let (host, format, loader) = (use_host(), use_format(), Loader::start());
-    let layout = Memo::new(move |_| match &*result.read() {
+    let layout = move || match &*result.read() {
         ToolState::Ready(report) => {
             Some(Draft { title: report.title.clone(), charts: report.charts.clone() })
         }
         ToolState::Pending => draft.get(),
         _ => None,
-    });
-    let filter = Memo::new(move |_| {
+    };
+    let filter = move || {
         changed.get().0.or_else(|| Some(result.read().ready()?.filter.clone())).unwrap_or_default()
-    });
-    let selection = Memo::new(move |_| loader.orders.read().select(&filter.read()));
+    };
+    let selection = Memo::new(move |_| loader.orders.read().select(&filter()));
 
     use_view_tool(move |FilterOrders { filter }| async move {
         changed.set(Changed(Some(filter.checked()?)));
@@ -63,11 +63,11 @@ pub fn Explorer() -> impl IntoView {
 
     let part = move |of: fn(&mut Filter) -> &mut Option<String>| {
         let set = move |value: String| {
-            let mut new = filter.get_untracked();
+            let mut new = untrack(filter);
             *of(&mut new) = Some(value).filter(|it| !it.is_empty());
             changed.set(Changed(Some(new)));
         };
-        Bound::new(move || of(&mut filter.get()).take().unwrap_or_default(), set)
+        Bound::new(move || of(&mut filter()).take().unwrap_or_default(), set)
     };
     let options = |names: &[&'static str]| {
         [choice(String::new(), "All")]
@@ -82,10 +82,8 @@ pub fn Explorer() -> impl IntoView {
     let can_download = use_supports(Feature::Download);
     let actions = move || {
         view! {
-            <span hidden=move || !can_download.get()>
-                <Button variant=Variant::Quiet icon=icons::LuDownload label="Download as CSV"
-                    disabled=move || !loader.is_done() || layout.read().is_none() on_press=download />
-            </span>
+            <Button variant=Variant::Quiet icon=icons::LuDownload label="Download as CSV"
+                    hidden=move || !can_download.get() disabled=move || !loader.is_done() || layout().is_none() on_press=download />
             <DisplayModeButton />
         }
     };
@@ -96,7 +94,7 @@ pub fn Explorer() -> impl IntoView {
             format.number(summary.orders.into()),
             format.short_money(summary.revenue, "USD")
         );
-        if layout.read().is_some() { totals } else { String::new() }
+        if layout().is_some() { totals } else { String::new() }
     };
     let status = move || {
         match loader.error.get() {
@@ -108,18 +106,21 @@ pub fn Explorer() -> impl IntoView {
         }
     }
     };
-    let charts = Memo::new(move |_| layout.get().unwrap_or_default().charts);
+    let charts = move || {
+        let kinds = layout().unwrap_or_default().charts;
+        kinds.into_iter().map(|kind| chart(kind, loader.orders, selection)).collect_view()
+    };
     view! {
-        <Shell title=move || layout.get().map(|it| it.title).filter(|it| !it.is_empty()).unwrap_or("Orders".into()) subtitle actions
-            loading=move || result.read().is_pending() && layout.read().is_none()>
-            <div class="explorer" hidden=move || layout.read().is_none()>
+        <Shell title=move || layout().map(|it| it.title).filter(|it| !it.is_empty()).unwrap_or("Orders".into()) subtitle actions
+            loading=move || result.read().is_pending() && layout().is_none()>
+            <div class="explorer" hidden=move || layout().is_none()>
                 {status}
                 <div class="filters">
                     <Select label="Region" value=part(|it| &mut it.region) options=options(&REGIONS) />
                     <Select label="Product" value=part(|it| &mut it.product) options=options(&PRODUCTS) />
                     <Input label="Note" kind=InputKind::Search value=part(|it| &mut it.note) />
                 </div>
-                <div class="charts">{move || charts.get().into_iter().map(|kind| chart(kind, loader.orders, selection)).collect_view()}</div>
+                <div class="charts">{charts}</div>
                 <Table label="Orders" rows=move || selection.read().rows.clone() columns=columns(loader.orders, format) height=290 />
             </div>
         </Shell>

@@ -1,0 +1,33 @@
+//! This program as rustc's linker, so that exports that no widget uses are never linked.
+//!
+//! Leptos depends on wasm-streams, which exports three classes. Removing them after linking is too
+//! late: their vtables would keep 15 KB of code and data alive.
+
+use std::{
+    ffi::OsString,
+    process::{Command, ExitCode},
+};
+
+const UNUSED: &str = "intounderlying";
+
+/// rustc starts a wasm linker's arguments with this.
+pub const FIRST_ARGUMENT: &str = "-flavor";
+
+pub fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
+    let mut kept: Vec<OsString> = Vec::new();
+    for argument in arguments {
+        let is_unused = argument.to_string_lossy().to_lowercase().contains(UNUSED);
+        if kept.pop_if(|last| is_unused && last == "--export").is_none() {
+            kept.push(argument);
+        }
+    }
+    // rustc has put it on PATH.
+    match Command::new("rust-lld").args(kept).status() {
+        Ok(status) if status.success() => ExitCode::SUCCESS,
+        Ok(_) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("cannot run rust-lld: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
