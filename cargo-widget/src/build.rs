@@ -6,31 +6,39 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
+use rayon::prelude::*;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 use widget_protocol::{FORMAT_VERSION, Manifest, Widget};
 
 use crate::{
-    bundle::{Bundler, Engines},
+    bundle::{Bundler, Mode},
     dist,
+    page::{self, Head},
     process::{cargo_build, output, status},
     workspace::{WidgetBin, Workspace},
 };
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct Options {
     /// Build this package's widgets, and not those of the workspace's default members
     #[arg(long, short, value_name = "NAME")]
-    package: Vec<String>,
+    pub package: Vec<String>,
     /// Where to write [default: dist, in the workspace's root]
     #[arg(long, value_name = "FOLDER")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
     /// Leave out the JavaScript engine. Hosts that forbid WebAssembly then show only text
     #[arg(long)]
-    wasm_only: bool,
+    pub wasm_only: bool,
     /// Also build the server, as one binary with the pages inside
     #[arg(long)]
     server: bool,
+}
+
+impl Options {
+    pub fn folder(&self, workspace: &Workspace) -> Result<PathBuf> {
+        Ok(std::path::absolute(self.out.clone().unwrap_or_else(|| workspace.root().join("dist")))?)
+    }
 }
 
 struct Built {
@@ -43,18 +51,29 @@ struct Built {
 pub fn run(workspace: &Workspace, options: &Options) -> Result<PathBuf> {
     let widgets = workspace.widgets(&options.package)?;
     let bundler = Bundler::new(workspace)?;
-    let engines = if options.wasm_only { Engines::WasmOnly } else { Engines::Both };
+    let mode = if options.wasm_only { Mode::WasmOnly } else { Mode::Both };
 
-    let mut built = Vec::new();
-    for bin in &widgets {
-        let declaration = declaration(workspace, bin, &widgets)
-            .with_context(|| format!("reading the declaration in {}", bin.source.display()))?;
-        let mut config = declaration.page_config(&bin.name, &bin.version);
-        // Hosts cache a resource's metadata by its URI too, so a change must reach the hash.
-        config["meta"] = hash(&json!(declaration.resource_meta()).to_string()).into();
-        let html = bundler.page(bin, &config, engines)?;
-        built.push(Built { name: bin.name.clone(), declaration, html });
-    }
+    // While cargo compiles one widget, other cores pack those before it.
+    let compile = |bin| {
+        Ok((
+            bin,
+            WidgetBin::css(bin)?,
+            declaration(workspace, bin, &widgets)?,
+            bundler.compile(bin, mode)?,
+        ))
+    };
+    let pack = |compiled: Result<(&WidgetBin, String, Widget, Vec<u8>)>| {
+        let (bin, css, declaration, wasm) = compiled?;
+        let html =
+            page::assemble(&head(bin, &declaration), &css, &bundler.scripts(bin, &wasm, mode)?)?;
+        Ok(Built { name: bin.name.clone(), declaration, html })
+    };
+    let until_failure = |has_failed: &mut bool, bin| {
+        (!*has_failed).then(|| compile(bin).inspect_err(|_| *has_failed = true))
+    };
+    let mut built: Vec<Built> =
+        widgets.iter().scan(false, until_failure).par_bridge().map(pack).collect::<Result<_>>()?;
+    built.sort_by(|a, b| a.name.cmp(&b.name));
 
     let uri_of = |name: &str| {
         let html = built.iter().find(|it| it.name == name).map(|it| it.html.as_str());
@@ -63,7 +82,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<PathBuf> {
     let entries = built.iter().map(|it| it.declaration.manifest_entry(&it.name, uri_of));
     let manifest = Manifest { format_version: FORMAT_VERSION, widgets: entries.collect() };
 
-    let out = options.out.clone().unwrap_or_else(|| workspace.root().join("dist"));
+    let out = options.folder(workspace)?;
     let pages: Vec<&str> = built.iter().map(|it| it.html.as_str()).collect();
     dist::write(&out, &manifest, &pages).with_context(|| format!("writing {}", out.display()))?;
     for (entry, html) in manifest.widgets.iter().zip(pages) {
@@ -71,7 +90,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<PathBuf> {
         let path = path.strip_prefix(workspace.root()).unwrap_or(&path);
         status("Wrote", format!("{}, {} bytes, as {}", path.display(), html.len(), entry.uri));
     }
-    let out = std::path::absolute(out)?;
+
     if options.server {
         build_server(workspace, &out).context("building the server")?;
     }
@@ -93,8 +112,20 @@ fn build_server(workspace: &Workspace, dist: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Runs the widget's binary natively, where it prints its declaration.
+fn head(bin: &WidgetBin, declaration: &Widget) -> Head {
+    let mut config = declaration.page_config(&bin.name, &bin.version);
+    // Hosts cache a resource's metadata by its URI too, so a change must reach the hash.
+    config["meta"] = hash(&json!(declaration.resource_meta()).to_string()).into();
+    Head { name: bin.name.clone(), language: declaration.page_language(), config }
+}
+
 fn declaration(workspace: &Workspace, bin: &WidgetBin, all: &[WidgetBin]) -> Result<Widget> {
+    run_natively(workspace, bin, all)
+        .with_context(|| format!("reading the declaration in {}", bin.source.display()))
+}
+
+/// Natively, a widget's binary prints its declaration.
+fn run_natively(workspace: &Workspace, bin: &WidgetBin, all: &[WidgetBin]) -> Result<Widget> {
     status("Declaring", &bin.name);
     let program = cargo_build(workspace.native_build(&bin.package).args(["--bin", &bin.name]))?;
     let printed = output(Command::new(program).stdin(Stdio::null()))?;

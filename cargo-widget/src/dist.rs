@@ -1,11 +1,31 @@
-//! Writes `dist/`, touching only the files that are ours.
+//! Reads `dist/`, and writes it, touching only the files that are ours.
 
 use std::{fs, path::Path};
 
 use anyhow::{Context, Result};
-use widget_protocol::{MANIFEST_FILE, Manifest};
+use widget_protocol::{MANIFEST_FILE, Manifest, ManifestWidget};
 
 use crate::process::status;
+
+#[derive(Clone)]
+pub struct Page {
+    pub entry: ManifestWidget,
+    /// `None` if the file is missing.
+    pub html: Option<String>,
+}
+
+pub fn read(folder: &Path) -> Result<Vec<Page>> {
+    let file = folder.join(MANIFEST_FILE);
+    let text = fs::read_to_string(&file).with_context(|| {
+        format!("cannot read {}. Run `cargo widget build` first", file.display())
+    })?;
+    let entries =
+        Manifest::parse(&text).with_context(|| format!("reading {}", file.display()))?.widgets;
+    Ok(entries
+        .into_iter()
+        .map(|entry| Page { html: fs::read_to_string(folder.join(&entry.file)).ok(), entry })
+        .collect())
+}
 
 /// `pages` are in the manifest's order.
 pub fn write(folder: &Path, manifest: &Manifest, pages: &[&str]) -> Result<()> {

@@ -1,23 +1,39 @@
-//! `cargo widget`: builds Leptos widgets into self-contained pages, and previews them.
+//! `cargo widget`: starts, builds, previews, tests and checks widgets.
 
+mod browser;
 mod build;
 mod bundle;
+mod check;
 mod dev;
 mod dist;
+mod new;
 mod page;
+mod preview;
 mod process;
+mod source;
+mod test;
 mod toolchain;
 mod workspace;
 
-use std::{path::PathBuf, process::ExitCode};
+use std::{ffi::OsString, path::PathBuf, process::ExitCode};
 
-use clap::{Parser, Subcommand};
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::workspace::Workspace;
 
+const EXAMPLES: &str = "\
+Examples:
+  cargo widget new my-app                         Start an app
+  cargo widget dev                                Try it, and see each edit
+  cargo widget test                               Run its tests
+  cargo widget build --server                     Make one binary to deploy
+  cargo widget check dist                         Find what would leave it blank in a host
+  cargo widget preview http://127.0.0.1:8000/mcp  Try any server's widgets";
+
 /// Builds Leptos widgets into self-contained MCP Apps pages.
 #[derive(Parser)]
-#[command(bin_name = "cargo widget", version)]
+#[command(bin_name = "cargo widget", version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -28,30 +44,86 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Write each widget's page, and manifest.json, to dist/
-    Build(build::Options),
-    /// Build, start the server, and serve a page on which to try its tools and widgets
+    /// Start an app, or a widget for a server in another language
+    #[command(
+        after_help = "Examples:\n  cargo widget new my-app\n  cargo widget new my-widget --from http://127.0.0.1:8000/mcp"
+    )]
+    New(new::Options),
+    /// Run the server and the preview page, and show each edit
+    #[command(
+        after_help = "Examples:\n  cargo widget dev\n  cargo widget dev --public-url https://my-tunnel.example"
+    )]
     Dev(dev::Options),
+    /// Write each widget's page, and manifest.json, to dist/
+    #[command(after_help = "Examples:\n  cargo widget build\n  cargo widget build --server")]
+    Build(build::Options),
+    /// Run the native tests, and the wasm-bindgen tests in a headless browser
+    #[command(
+        after_help = "Examples:\n  cargo widget test\n  cargo widget test --browser firefox -- adds\n  cargo widget test --screenshots shots"
+    )]
+    Test(test::Options),
+    /// Run widgets in simulated hosts, and explain what would go wrong
+    #[command(
+        after_help = "Examples:\n  cargo widget check dist\n  cargo widget check dist/widget.html\n  cargo widget check --json http://127.0.0.1:8000/mcp\n\n\
+        It exits with 1 if it finds an error, and with 2 if it cannot check."
+    )]
+    Check(check::Options),
+    /// Serve the preview page for any MCP server
+    #[command(after_help = "Example:\n  cargo widget preview http://127.0.0.1:8000/mcp")]
+    Preview(preview::Options),
+    /// Print completions for a shell
+    #[command(
+        after_help = "Example:\n  cargo widget completions bash > ~/.local/share/bash-completion/completions/cargo-widget"
+    )]
+    Completions { shell: clap_complete::Shell },
+    /// What cargo runs a wasm test with
+    #[command(hide = true)]
+    TestRunner {
+        #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+        arguments: Vec<OsString>,
+    },
 }
 
 fn main() -> ExitCode {
-    if std::env::args_os().nth(1).is_some_and(|first| first == bundle::linker::FIRST_ARGUMENT) {
-        return bundle::linker::run(std::env::args_os().skip(1));
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    match arguments.get(1).and_then(|first| first.to_str()) {
+        Some(bundle::linker::FIRST_ARGUMENT) => return bundle::linker::run(arguments.drain(1..)),
+        // Cargo runs `cargo widget build` as `cargo-widget widget build`.
+        Some("widget") => _ = arguments.remove(1),
+        _ => {}
     }
-    // Cargo runs `cargo widget build` as `cargo-widget widget build`.
-    let arguments = std::env::args_os().enumerate();
-    let arguments = arguments.filter(|(index, argument)| *index != 1 || argument != "widget");
-    let cli = Cli::parse_from(arguments.map(|(_, argument)| argument));
+    let cli = Cli::parse_from(arguments);
+    let failure = if matches!(cli.command, Command::Check(_)) {
+        ExitCode::from(2)
+    } else {
+        ExitCode::FAILURE
+    };
+    run(cli).unwrap_or_else(|error| {
+        process::complain(&error);
+        failure
+    })
+}
 
-    let ran = Workspace::load(cli.manifest_path).and_then(|workspace| match cli.command {
-        Command::Build(options) => build::run(&workspace, &options).map(drop),
-        Command::Dev(options) => dev::run(&workspace, &options),
-    });
-    match ran {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
+fn run(Cli { command, manifest_path }: Cli) -> Result<ExitCode> {
+    let workspace = || Workspace::load(manifest_path);
+    match command {
+        Command::New(options) => new::run(&options)?,
+        Command::Dev(options) => dev::run(workspace()?, options)?,
+        Command::Build(options) => _ = build::run(&workspace()?, &options)?,
+        Command::Test(options) => test::run(&workspace()?, &options)?,
+        Command::Check(options) => return check::run(&options),
+        Command::Preview(options) => preview::run(&options)?,
+        Command::Completions { shell } => clap_complete::generate(
+            shell,
+            &mut Cli::command(),
+            "cargo-widget",
+            &mut std::io::stdout(),
+        ),
+        Command::TestRunner { arguments } => {
+            wasm_bindgen_cli::wasm_bindgen_test_runner::run_cli_with_args(
+                [OsString::new()].into_iter().chain(arguments),
+            )?;
         }
     }
+    Ok(ExitCode::SUCCESS)
 }

@@ -1,20 +1,36 @@
 //! Running other programs, and saying what is going on.
 
 use std::{
-    fmt::Display,
+    fmt::{self, Display},
+    io::BufReader,
     path::PathBuf,
-    process::{Command, Stdio},
+    process::{Child, Command, Stdio},
+    sync::LazyLock,
 };
 
+use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result, ensure};
-use cargo_metadata::Message;
+use cargo_metadata::{Message, diagnostic::DiagnosticLevel};
+use tokio::runtime::Runtime;
 
-/// A line of progress, in cargo's style.
+pub const GREEN: Style = AnsiColor::Green.on_default().bold();
+pub const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+pub const RED: Style = AnsiColor::Red.on_default().bold();
+
+/// For the parts that use the network. The rest of this program blocks.
+pub static RUNTIME: LazyLock<Runtime> =
+    LazyLock::new(|| Runtime::new().expect("threads can be started"));
+
+/// A line of progress, in cargo's style. Colour is left out of a pipe, and under `NO_COLOR`.
 pub fn status(verb: &str, detail: impl Display) {
-    eprintln!("{verb:>12} {detail}");
+    anstream::eprintln!("{GREEN}{verb:>12}{GREEN:#} {detail}");
 }
 
-/// Runs a command to its end and gives its standard output. Standard error goes where it is set to.
+pub fn complain(error: &anyhow::Error) {
+    anstream::eprintln!("{RED}error:{RED:#} {error:#}");
+}
+
+/// Runs a command to its end and gives its standard output.
 pub fn output(command: &mut Command) -> Result<String> {
     let program = command.get_program().to_string_lossy().into_owned();
     let output = command.output().with_context(|| format!("cannot run {program}"))?;
@@ -28,13 +44,66 @@ pub fn output(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
+/// Runs a command to its end, with all that it prints on standard error.
+pub fn run_in_sight(command: &mut Command) -> Result<()> {
+    output(command.stdout(std::io::stderr()).stderr(Stdio::inherit())).map(drop)
+}
+
+/// The compiler's errors, as plain text. They have been printed already.
+#[derive(Debug)]
+pub struct CompileErrors(pub String);
+
+impl Display for CompileErrors {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("fix the errors that cargo printed above")
+    }
+}
+
+impl std::error::Error for CompileErrors {}
+
 /// Runs a `cargo build` of one binary, with cargo's own progress and errors on show.
 pub fn cargo_build(cargo: &mut Command) -> Result<PathBuf> {
-    cargo.arg("--message-format=json-render-diagnostics").stderr(Stdio::inherit());
-    let messages = output(cargo).ok().context("fix the errors that cargo printed above")?;
-    let executable = Message::parse_stream(messages.as_bytes()).find_map(|message| match message {
-        Ok(Message::CompilerArtifact(artifact)) => artifact.executable,
-        _ => None,
-    });
+    let mut cargo = cargo
+        .arg("--message-format=json-diagnostic-rendered-ansi")
+        .stdout(Stdio::piped())
+        .spawn()
+        .context("cannot run cargo")?;
+    let (mut executable, mut errors) = (None, String::new());
+    for message in
+        Message::parse_stream(BufReader::new(cargo.stdout.take().context("cargo has no output")?))
+    {
+        match message? {
+            Message::CompilerArtifact(artifact) => executable = artifact.executable.or(executable),
+            Message::CompilerMessage(compiler) => {
+                let text = compiler.message.rendered.unwrap_or_default();
+                anstream::eprint!("{text}");
+                if compiler.message.level == DiagnosticLevel::Error {
+                    errors += &anstream::adapter::strip_str(&text).to_string();
+                }
+            }
+            _ => {}
+        }
+    }
+    ensure!(cargo.wait()?.success(), CompileErrors(errors));
     Ok(executable.context("cargo built no binary")?.into())
+}
+
+/// A program that is stopped when this is dropped.
+pub struct Running(pub Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+/// Ends at SIGINT or SIGTERM.
+pub async fn interrupted() {
+    #[cfg(unix)]
+    if let Ok(mut terminate) =
+        tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())
+    {
+        return tokio::select! { _ = terminate.recv() => {}, _ = tokio::signal::ctrl_c() => {} };
+    }
+    _ = tokio::signal::ctrl_c().await;
 }

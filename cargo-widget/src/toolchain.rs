@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 
-use crate::process::{output, status};
+use crate::process::{output, run_in_sight, status};
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
 
@@ -15,7 +15,7 @@ const CONDA_RUST: [&str; 2] = ["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1
 const BINARYEN: u32 = 121;
 
 pub struct Toolchain {
-    pub cargo: PathBuf,
+    cargo: PathBuf,
     pub rustc: PathBuf,
     /// The folder of `wasm-opt` and `wasm2js`.
     binaryen: PathBuf,
@@ -26,6 +26,18 @@ impl Toolchain {
         let rust = rust(workspace).context("setting up Rust for wasm")?;
         let binaryen = binaryen().context("setting up Binaryen")?;
         Ok(Self { cargo: program(&rust, "cargo")?, rustc: program(&rust, "rustc")?, binaryen })
+    }
+
+    /// The cargo that can build for wasm.
+    pub fn cargo(&self, workspace: &Path) -> Result<Command> {
+        // A toolchain's linkers may be beside it and nowhere else.
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        let path = std::env::join_paths(
+            std::env::split_paths(&path).chain(self.rustc.parent().map(PathBuf::from)),
+        )?;
+        let mut cargo = Command::new(&self.cargo);
+        cargo.current_dir(workspace).env("RUSTC", &self.rustc).env("PATH", path);
+        Ok(cargo)
     }
 
     /// `wasm-opt` or `wasm2js`.
@@ -39,7 +51,7 @@ fn program(folder: &Path, name: &str) -> Result<PathBuf> {
     found.with_context(|| format!("{} has no {name}", folder.display()))
 }
 
-fn cache(name: &str) -> Result<PathBuf> {
+pub fn cache(name: &str) -> Result<PathBuf> {
     Ok(dirs::cache_dir().context("this user has no cache folder")?.join("cargo-widget").join(name))
 }
 
@@ -53,8 +65,9 @@ fn rust(workspace: &Path) -> Result<PathBuf> {
     }
     if which::which("rustup").is_ok() {
         status("Installing", format!("the {TARGET} target with rustup"));
-        let added =
-            output(Command::new("rustup").current_dir(workspace).args(["target", "add", TARGET]));
+        let added = run_in_sight(
+            Command::new("rustup").current_dir(workspace).args(["target", "add", TARGET]),
+        );
         if added.is_ok() && has_target(&own) {
             return Ok(own.join("bin"));
         }
@@ -82,7 +95,7 @@ fn binaryen() -> Result<PathBuf> {
     } else if let Ok(installer) = which::which("npm") {
         let package = format!("binaryen@{BINARYEN}");
         status("Installing", format!("{package} from npm into {}", npm.display()));
-        output(Command::new(installer).args(["install", "--prefix"]).arg(&npm).arg(package))?;
+        run_in_sight(Command::new(installer).args(["install", "--prefix"]).arg(&npm).arg(package))?;
         Ok(npm_bin)
     } else {
         bail!("put Binaryen {BINARYEN} or newer on PATH, for example with `brew install binaryen`")
@@ -97,12 +110,12 @@ fn is_recent_binaryen(folder: &Path) -> bool {
     number >= Some(BINARYEN)
 }
 
-fn conda_install(prefix: &Path, packages: &[&str]) -> Result<()> {
+pub fn conda_install(prefix: &Path, packages: &[&str]) -> Result<()> {
     status(
         "Installing",
         format!("{} from conda-forge into {}", packages.join(", "), prefix.display()),
     );
     let mut micromamba = Command::new("micromamba");
-    micromamba.args(["create", "--yes", "--quiet", "--override-channels", "--channel=conda-forge"]);
-    output(micromamba.arg("--prefix").arg(prefix).args(packages)).map(drop)
+    micromamba.args(["create", "--yes", "--override-channels", "--channel=conda-forge"]);
+    run_in_sight(micromamba.arg("--prefix").arg(prefix).args(packages))
 }

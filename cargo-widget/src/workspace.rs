@@ -35,17 +35,24 @@ impl Workspace {
         if let Some(path) = manifest_path {
             command.manifest_path(path);
         }
-        Ok(Self { metadata: command.exec().context("reading the workspace")? })
+        Ok(Self { metadata: command.verbose(true).exec().ok().context("cannot read the workspace: see what cargo said above. To start an app, run `cargo widget new my-app`")? })
     }
 
     pub fn root(&self) -> &Path {
         self.metadata.workspace_root.as_std_path()
     }
 
-    /// `cargo build` for this machine, by the cargo that started us.
+    /// `cargo build` for this machine.
     pub fn native_build(&self, package: &str) -> Command {
+        let mut cargo = self.cargo();
+        cargo.args(["build", "--package", package]);
+        cargo
+    }
+
+    /// The cargo that started us.
+    pub fn cargo(&self) -> Command {
         let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-        cargo.current_dir(self.root()).args(["build", "--package", package]);
+        cargo.current_dir(self.root());
         cargo
     }
 
@@ -54,6 +61,11 @@ impl Workspace {
         self.metadata.workspace_metadata["widget"]["server"].as_str().context(
             "name the server's package in Cargo.toml:\n\n[workspace.metadata.widget]\nserver = \"my-app\"",
         )
+    }
+
+    /// The URL of a server that is not in this workspace, if it names one.
+    pub fn server_url(&self) -> Option<&str> {
+        self.metadata.workspace_metadata["widget"]["url"].as_str()
     }
 
     /// The widgets of the named packages, or of the default members if none is named.
@@ -112,6 +124,13 @@ impl WidgetBin {
             version: package.version.to_string(),
             source: target.src_path.clone().into(),
         })
+    }
+
+    /// Its stylesheet, made compact.
+    pub fn css(&self) -> Result<String> {
+        let stylesheet = self.stylesheet();
+        crate::page::css::read(&stylesheet)
+            .with_context(|| format!("reading the styles in {}", stylesheet.display()))
     }
 
     /// `style.css` beside a `main.rs`, or `name.css` beside a `name.rs`.

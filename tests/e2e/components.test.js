@@ -19,7 +19,7 @@ async function catalogue(t, options) {
   return {
     ...widget,
     example: (name) => widget.view.locator(`#${name} .example`),
-    focused: () => widget.inFrame(() => document.activeElement.ariaLabel ?? document.activeElement.textContent),
+    focused: () => widget.inFrame(() => document.activeElement.ariaLabel ?? document.activeElement.innerText.trim()),
     async keys(...keys) {
       for (const key of keys) await widget.page.keyboard.press(key);
     },
@@ -106,7 +106,14 @@ for (const engine of ENGINES) {
       await example("tag_input").getByLabel("Tags").focus();
       await page.keyboard.type("sunny, quiet,near");
       await keys("Enter", "Backspace");
-      await equals(() => example("tag_input").locator(".ui-tags > span").allTextContents(), ["quiet", "sunny"]);
+      await equals(
+        () =>
+          example("tag_input")
+            .locator(".ui-tags > span")
+            .allTextContents()
+            .then((all) => all.map((it) => it.trim())),
+        ["quiet", "sunny"],
+      );
     });
 
     test("a table of 100,000 rows scrolls to its end, sorts and filters, and draws few", async (t) => {
@@ -124,7 +131,7 @@ for (const engine of ENGINES) {
 
     test("an item moves by keyboard, and by taps", async (t) => {
       const { example, button, click, keys, focused } = await catalogue(t, { engine });
-      const order = () => example("drag_and_drop").locator(".ui-item").allTextContents();
+      const order = () => example("drag_and_drop").locator(".ui-item > div").allTextContents();
       await button("Move Pier").press("Enter");
       await keys("ArrowDown", "ArrowDown", "ArrowDown");
       await equals(() => example("drag_and_drop").locator("[aria-live]").textContent(), "Pier: Route, 3/3");
@@ -159,7 +166,7 @@ if (process.env.E2E_BROWSER !== "firefox") {
     }
     await swipe(button("Move Lighthouse"), (step) => [[0, -15 * step]]);
     await equals(
-      () => example("drag_and_drop").locator(".ui-item").allTextContents(),
+      () => example("drag_and_drop").locator(".ui-item > div").allTextContents(),
       ["Lighthouse", "Pier", "Market"],
     );
 

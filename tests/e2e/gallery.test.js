@@ -173,8 +173,9 @@ const FLOWS = {
     const { day, time } = (await data("get_booking", mine)).choices;
     const { booking } = await data("start_booking", { service: "bike_fit" });
     await data("choose_day", { booking, day });
-    await data("choose_time", { booking, time });
-    assert.equal((await data("confirm_booking", { booking, name: "Other" })).step, "booked");
+    await data("choose_time", { booking, day, time });
+    assert.equal((await data("confirm_booking", { booking, day, time: "00:00", name: "Other" })).problem, "changed");
+    assert.equal((await data("confirm_booking", { booking, day, time, name: "Other" })).step, "booked");
 
     await view.getByLabel("Name").fill("Test");
     await view.getByLabel("Name").press("Enter");

@@ -85,7 +85,7 @@ export async function inChat(browser, t, call, options = {}) {
       openLinks: {},
       message: { text: {} },
       updateModelContext: { text: {} },
-      ...(!openai && { downloadFile: {}, viewState: {} }),
+      ...(!openai && { downloadFile: {}, viewState: { maxBytes: 65_536 } }),
     },
     prepare: `(bridge) => (${serve})(bridge, "${PIXEL}", "${BACKGROUND[theme]}")`,
     script: openai && `() => (${offerOpenAi})(${JSON.stringify(globals).replaceAll("<", "\\u003c")})`,

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use wasm_bindgen_futures::spawn_local;
 use widget_protocol::wire::{Feature, PROTOCOL_VERSION, code, method};
 
-use crate::{Fault, Profile, TestHost, host::Answer};
+use crate::{Event, Fault, Profile, TestHost, host::Answer};
 
 /// The official example host's.
 const DEFAULT_STATE_CAP: usize = 65_536;
@@ -13,6 +13,7 @@ const DEFAULT_STATE_CAP: usize = 65_536;
 impl TestHost {
     /// Takes a message from the view.
     pub(crate) fn receive(&self, message: Value) {
+        self.report(Event::FromView(message.clone()));
         let (id, params) = (message["id"].clone(), message["params"].clone());
         let Some(method) = message["method"].as_str().map(String::from) else {
             return self.take_answer(&message);
@@ -38,6 +39,7 @@ impl TestHost {
                 }
             };
             post.inspect(|post| post(&reply));
+            host.report(Event::ToView(reply));
         });
     }
 
@@ -58,7 +60,10 @@ impl TestHost {
 
     fn post(&self, message: Value) {
         let post = self.state().post.clone();
-        post.inspect(|post| post(&message));
+        if let Some(post) = post {
+            post(&message);
+            self.report(Event::ToView(message));
+        }
     }
 
     fn take_answer(&self, reply: &Value) {

@@ -79,11 +79,10 @@ impl TestHost {
     where
         F: Future<Output = Result<Value, String>> + 'static,
     {
-        let handler = move |params| {
+        self.state().server = Some(Rc::new(move |params| {
             let result = server(params);
-            Box::pin(async { result.await.map_err(|why| (code::INTERNAL_ERROR, why)) }) as _
-        };
-        self.state().handlers.insert(method::CALL_TOOL.into(), Rc::new(handler));
+            Box::pin(async { result.await.map_err(|why| (code::INTERNAL_ERROR, why)) })
+        }));
     }
 
     /// The oldest call of `T` that is waiting for an answer.
@@ -121,6 +120,10 @@ impl TestHost {
         let (name, arguments) =
             (params["name"].as_str().unwrap_or("").to_owned(), params["arguments"].clone());
         let wait = async |_| {
+            if let Some(server) = { self.state().server.clone() } {
+                return server(params).await;
+            }
+
             let (answer, answered) = oneshot::channel();
             self.state().waiting.push(Waiting { params, answer });
             answered.await.map_err(|_| (code::REFUSED, "The call was dropped".into()))

@@ -10,7 +10,7 @@ use futures::{channel::oneshot, future::LocalBoxFuture};
 use serde_json::{Value, json};
 use widget_protocol::wire::{DisplayMode, Feature, Theme, code, method};
 
-use crate::{Fault, ModelView, Profile, calls::Waiting, js::tick};
+use crate::{Event, Fault, ModelView, Profile, calls::Waiting, js::tick};
 
 /// A result, or a JSON-RPC error's code and message.
 pub(crate) type Answer = Result<Value, (i32, String)>;
@@ -31,9 +31,14 @@ pub(crate) struct State {
     pub faults: Vec<Fault>,
     /// Posts a message to the view.
     pub post: Option<Post>,
+    pub observer: Option<Rc<dyn Fn(Event)>>,
+    /// The globals of `window.openai`, for a view that is in a frame.
+    pub framed_globals: Option<Value>,
     pub context: Value,
     /// By tool name, bridge method or `window.openai` member.
     pub handlers: HashMap<String, Handler>,
+    /// Takes the tool calls that no handler does.
+    pub server: Option<Handler>,
     pub waiting: Vec<Waiting>,
     pub asked: Vec<Option<oneshot::Sender<Answer>>>,
     /// Method or member, and parameters.
@@ -101,8 +106,15 @@ impl TestHost {
         name: &str,
         answer: impl Fn(Value) -> Result<Value, (i32, String)> + 'static,
     ) {
-        let handler = move |params| Box::pin(std::future::ready(answer(params))) as _;
-        self.state().handlers.insert(name.into(), Rc::new(handler));
+        self.on_async(name, move |params| std::future::ready(answer(params)));
+    }
+
+    /// Like [`TestHost::on_fallible`], where the answer takes time.
+    pub fn on_async<F>(&self, name: &str, answer: impl Fn(Value) -> F + 'static)
+    where
+        F: Future<Output = Result<Value, (i32, String)>> + 'static,
+    {
+        self.state().handlers.insert(name.into(), Rc::new(move |params| Box::pin(answer(params))));
     }
 
     /// Changes part of the host context, in the standard's words.

@@ -27,6 +27,7 @@
 mod bridge;
 mod calls;
 mod dom;
+mod events;
 mod frame;
 mod host;
 mod js;
@@ -37,7 +38,8 @@ mod profile;
 mod results;
 
 pub use calls::Call;
-pub use frame::Framed;
+pub use events::Event;
+pub use frame::{Framed, Look, Sandbox, is_origin, run_sandbox_proxy};
 pub use host::TestHost;
 pub use model::ModelView;
 pub use profile::{Fault, Profile};

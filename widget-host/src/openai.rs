@@ -7,7 +7,7 @@ use wasm_bindgen_futures::future_to_promise;
 use web_sys::{CustomEvent, CustomEventInit};
 use widget_protocol::wire::{Feature, member};
 
-use crate::{Fault, TestHost, host::Answer, js};
+use crate::{Event, Fault, TestHost, host::Answer, js};
 
 impl TestHost {
     /// The value of `window.openai`.
@@ -15,45 +15,90 @@ impl TestHost {
         if !self.profile.has_openai() {
             return JsValue::UNDEFINED;
         }
-        let mut globals = globals_of(&self.state().context);
-        globals["widgetState"] = self.state().widget_state.clone();
-        globals["toolOutput"] = Value::Null;
-        let openai = js::from_json(&globals);
-
-        let members = Feature::ALL.into_iter().filter_map(|it| Some((Some(it), it.member()?)));
-        let members: Vec<_> = members.chain([(None, member::NOTIFY_INTRINSIC_HEIGHT)]).collect();
-        for &(feature, name) in &members {
+        let openai = js::from_json(&self.first_globals());
+        for name in self.members() {
             let host = self.clone();
             let call = move |first: JsValue, second: JsValue| {
-                let (host, params) = (host.clone(), params_of(name, &first, &second));
-                host.state().sent.push((name.into(), params.clone()));
-                // This member serves two features.
-                let shares_only = name == member::SET_WIDGET_STATE
-                    && params["privateContent"] == host.state().widget_state["privateContent"];
-                let feature = if shares_only { Some(Feature::ModelContext) } else { feature };
-                future_to_promise(async move {
-                    let otherwise = async |params| host.answer_member(name, params).await;
-                    match host.serve(feature, name, params, otherwise).await {
-                        Ok(value) => Ok(js::from_json(&value)),
-                        Err((_, message)) => Err(js_sys::Error::new(&message).into()),
+                // A file has no fields of its own, and so no JSON.
+                let first = match name {
+                    member::UPLOAD_FILE => {
+                        json!({ "name": js::to_json(&Reflect::get(&first, &"name".into()).unwrap_or_default()) })
                     }
+                    _ => js::to_json(&first),
+                };
+                let answer = host.call_member(name, first, js::to_json(&second));
+                future_to_promise(async {
+                    answer
+                        .await
+                        .map(|value| js::from_json(&value))
+                        .map_err(|(_, why)| js_sys::Error::new(&why).into())
                 })
             };
             let call = Closure::<dyn Fn(JsValue, JsValue) -> js_sys::Promise>::new(call);
             js::set(&openai, name, &call.into_js_value());
         }
-        for (_, name) in
-            members.iter().filter(|(it, _)| it.is_some_and(|it| self.has(Fault::Lacks(it))))
-        {
-            js::set(&openai, name, &JsValue::UNDEFINED);
-        }
         openai
+    }
+
+    pub(crate) fn first_globals(&self) -> Value {
+        let mut globals = globals_of(&self.state().context);
+        globals["widgetState"] = self.state().widget_state.clone();
+        globals["toolOutput"] = Value::Null;
+        globals
+    }
+
+    /// The methods of `window.openai` that no fault has taken away.
+    pub(crate) fn members(&self) -> Vec<&'static str> {
+        let is_lacked = |name: &&str| {
+            Feature::ALL
+                .into_iter()
+                .any(|it| it.member() == Some(name) && self.has(Fault::Lacks(it)))
+        };
+        let members =
+            Feature::ALL.into_iter().filter_map(Feature::member).filter(|name| !is_lacked(name));
+        members.chain([member::NOTIFY_INTRINSIC_HEIGHT]).collect()
+    }
+
+    pub(crate) fn call_member(
+        &self,
+        name: &str,
+        first: Value,
+        second: Value,
+    ) -> impl Future<Output = Answer> + use<> {
+        let (host, name, params) = (self.clone(), name.to_owned(), params_of(name, first, second));
+        host.state().sent.push((name.clone(), params.clone()));
+        host.report(Event::Member(name.clone(), params.clone()));
+        let feature = match name.as_str() {
+            // This member serves two features.
+            member::SET_WIDGET_STATE
+                if params["privateContent"] == host.state().widget_state["privateContent"] =>
+            {
+                Some(Feature::ModelContext)
+            }
+            member::SET_WIDGET_STATE => Some(Feature::SavedState),
+            name => Feature::ALL.into_iter().find(|it| it.member() == Some(name)),
+        };
+        async move {
+            host.serve(feature, &name, params, async |params| {
+                host.answer_member(&name, params).await
+            })
+            .await
+        }
     }
 
     /// Changes globals of `window.openai`, if the profile has it, and tells the view.
     pub fn set_globals(&self, globals: Value) {
+        if !self.profile.has_openai() {
+            return;
+        }
+        let post = self.state().post.clone();
+        if let Some(framed) = self.state().framed_globals.as_mut().and_then(Value::as_object_mut) {
+            framed.extend(globals.as_object().cloned().unwrap_or_default());
+            post.inspect(|post| post(&json!({ "simulator": "globals", "globals": globals })));
+            return;
+        }
         let openai = Reflect::get(&js::window(), &"openai".into()).unwrap_throw();
-        if !self.profile.has_openai() || !openai.is_object() {
+        if !openai.is_object() {
             return;
         }
         Object::assign(openai.unchecked_ref::<Object>(), js::from_json(&globals).unchecked_ref());
@@ -81,7 +126,7 @@ impl TestHost {
                 let id = params["fileId"].as_str().unwrap_or_default();
                 return Ok(json!({ "downloadUrl": format!("https://files.example/{id}") }));
             }
-            member::REQUEST_CHECKOUT => return self.complete_checkout(&params).await,
+            member::REQUEST_CHECKOUT => return self.complete_checkout(&params, "test_token").await,
             member::NOTIFY_INTRINSIC_HEIGHT => self.state().height = params.as_f64(),
             member::SEND_FOLLOW_UP_MESSAGE => {
                 self.state().model.messages.push(params["prompt"].as_str().unwrap_or("").into());
@@ -95,13 +140,18 @@ impl TestHost {
         Ok(Value::Null)
     }
 
-    /// The user pays at once, and the server's tool decides the rest.
-    async fn complete_checkout(&self, session: &Value) -> Answer {
+    /// What the payment sheet does when the user pays: it calls the server's `complete_checkout`.
+    /// Unless `requestCheckout` has a handler, the user pays at once, with the token `test_token`.
+    pub async fn complete_checkout(
+        &self,
+        session: &Value,
+        token: &str,
+    ) -> Result<Value, (i32, String)> {
         let provider = session["payment_provider"]["provider"].as_str().unwrap_or("test");
         let arguments = json!({
             "checkout_session_id": session["id"],
             "buyer": { "first_name": "Test", "last_name": "Buyer", "email": "buyer@example.com" },
-            "payment_data": { "token": "test_token", "provider": provider },
+            "payment_data": { "token": token, "provider": provider },
         });
         let result =
             self.call_tool(json!({ "name": "complete_checkout", "arguments": arguments })).await?;
@@ -113,14 +163,14 @@ impl TestHost {
 }
 
 /// A member's arguments as one value, shaped like the bridge's where there is a choice.
-fn params_of(name: &str, first: &JsValue, second: &JsValue) -> Value {
-    let field = |key: &str| js::to_json(&Reflect::get(first, &key.into()).unwrap_or_default());
+fn params_of(name: &str, mut first: Value, second: Value) -> Value {
     match name {
-        member::CALL_TOOL => {
-            json!({ "name": js::to_json(first), "arguments": js::to_json(second) })
+        member::CALL_TOOL => json!({ "name": first, "arguments": second }),
+        member::UPLOAD_FILE if first.is_object() => {
+            first["options"] = second;
+            first
         }
-        member::UPLOAD_FILE => json!({ "name": field("name"), "options": js::to_json(second) }),
-        _ => js::to_json(first),
+        _ => first,
     }
 }
 

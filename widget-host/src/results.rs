@@ -20,6 +20,14 @@ pub(crate) fn failure(message: &str) -> Value {
 }
 
 impl TestHost {
+    /// Sets the tool call that the next view to be mounted is told of, once it has shaken hands.
+    #[must_use]
+    pub fn with_call(self, input: Option<Value>, result: Option<Value>) -> Self {
+        self.state().input = input;
+        self.state().result = result;
+        self
+    }
+
     /// Sends the arguments as far as the model has written them.
     pub async fn send_partial_input(&self, arguments: Value) {
         self.notify(method::TOOL_INPUT_PARTIAL, json!({ "arguments": arguments })).await;
@@ -27,8 +35,13 @@ impl TestHost {
 
     /// Sends the tool's input.
     pub async fn send_input<T: Tool>(&self, input: T) {
-        self.state().input = Some(json!(input));
-        self.tell_input(json!(input));
+        self.send_raw_input(json!(input)).await;
+    }
+
+    /// Sends any arguments as the tool's input.
+    pub async fn send_raw_input(&self, input: Value) {
+        self.state().input = Some(input.clone());
+        self.tell_input(input);
         tick().await;
     }
 

@@ -4,25 +4,50 @@ use std::{collections::BTreeMap, fs, path::PathBuf, process::Command};
 
 use anyhow::{Result, ensure};
 
-use super::Bundler;
+use super::{Bundler, Mode};
 use crate::{
     process::{cargo_build, output},
     toolchain::TARGET,
     workspace::WidgetBin,
 };
 
-/// Given on the command line, so that an app's Cargo.toml needs none of it.
-const PROFILE: [&str; 6] = [
-    "inherits='release'",
-    "opt-level='z'",
-    "lto=true",
-    "codegen-units=1",
-    "panic='abort'",
-    "debug=false",
-];
+impl Mode {
+    /// A profile's name and settings. They go on the command line, so that an app's Cargo.toml needs none.
+    fn profile(self) -> (&'static str, &'static [&'static str]) {
+        match self {
+            Self::Draft => {
+                ("draft", &["inherits='dev'", "panic='abort'", "debug=false", "strip=true"])
+            }
+            _ => (
+                "widget",
+                &[
+                    "inherits='release'",
+                    "opt-level='z'",
+                    "lto=true",
+                    "codegen-units=1",
+                    "panic='abort'",
+                    "debug=false",
+                ],
+            ),
+        }
+    }
+}
 
 impl Bundler<'_> {
-    pub(super) fn compile(&self, bin: &WidgetBin) -> Result<Vec<u8>> {
+    /// Where `compile` leaves its result.
+    pub fn artifact(&self, bin: &WidgetBin, mode: Mode) -> PathBuf {
+        self.target_folder()
+            .join(TARGET)
+            .join(mode.profile().0)
+            .join(&bin.name)
+            .with_extension("wasm")
+    }
+
+    pub(super) fn target_folder(&self) -> PathBuf {
+        self.workspace.metadata.target_directory.join("widget").into()
+    }
+
+    pub(super) fn run_cargo(&self, bin: &WidgetBin, mode: Mode) -> Result<Vec<u8>> {
         let metadata = &self.workspace.metadata;
         let wanted = wasm_bindgen_version();
         for package in metadata.packages.iter().filter(|it| *it.name == "wasm-bindgen") {
@@ -35,34 +60,30 @@ impl Bundler<'_> {
         }
 
         // One package at a time: cargo would otherwise unify features across apps.
-        let mut cargo = Command::new(&self.toolchain.cargo);
+        let (mut cargo, (profile, settings)) =
+            (self.toolchain.cargo(self.workspace.root())?, mode.profile());
         cargo
-            .current_dir(self.workspace.root())
             .args(["build", "--package", &bin.package, "--bin", &bin.name])
-            .args(["--target", TARGET, "--profile", "widget", "--target-dir"])
-            .arg(metadata.target_directory.join("widget"))
-            .args(PROFILE.map(|setting| format!("--config=profile.widget.{setting}")))
-            .env("RUSTC", &self.toolchain.rustc)
+            .args(["--target", TARGET, "--profile", profile, "--target-dir"])
+            .arg(self.target_folder())
+            .args(settings.iter().map(|setting| format!("--config=profile.{profile}.{setting}")))
             .env("CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_LINKER", std::env::current_exe()?)
-            .env("PATH", self.path_with_toolchain()?)
-            .env("CARGO_ENCODED_RUSTFLAGS", self.rustflags()?);
+            .env("CARGO_ENCODED_RUSTFLAGS", self.rustflags(mode)?);
         Ok(fs::read(cargo_build(&mut cargo)?)?)
     }
 
-    /// A toolchain's linkers may be beside it and nowhere else.
-    fn path_with_toolchain(&self) -> Result<std::ffi::OsString> {
-        let path = std::env::var_os("PATH").unwrap_or_default();
-        let toolchain = self.toolchain.rustc.parent().map(PathBuf::from);
-        Ok(std::env::join_paths(std::env::split_paths(&path).chain(toolchain))?)
-    }
-
-    fn rustflags(&self) -> Result<String> {
+    fn rustflags(&self, mode: Mode) -> Result<String> {
         let config = cargo_config2::Config::load_with_cwd(self.workspace.root())?;
         let mut flags = config.rustflags(TARGET)?.unwrap_or_default();
         // wasm2js cannot take the second table that reference types bring.
         flags.push("-Ctarget-feature=-reference-types");
         // A run of loads and stores is longer than the `memory.copy` that it stands for, above all as JavaScript.
         flags.push("-Cllvm-args=-max-store-memcpy=1");
+        if mode == Mode::Draft {
+            // Leptos then compiles much faster, to larger code.
+            flags.push("--cfg=erase_components");
+            return Ok(flags.encode()?);
+        }
         for (local, neutral) in self.local_paths()? {
             flags.push(format!("--remap-path-prefix={}={neutral}", local.display()));
         }

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use walrus::{ConstExpr, DataKind, Module, ModuleConfig, ir::Value};
 use wasm_bindgen_cli_support::Bindgen;
 
-use super::{Bundler, glue::Glue, order};
+use super::{Bundler, Mode, glue::Glue, order};
 
 /// The module that the loader supplies the glue's functions as, each under its index.
 pub const GLUE_MODULE: &str = "g";
@@ -20,7 +20,7 @@ pub struct Linked {
 }
 
 impl Bundler<'_> {
-    pub(super) fn link(&self, compiled: &[u8]) -> Result<Linked> {
+    pub(super) fn link(&self, compiled: &[u8], mode: Mode) -> Result<Linked> {
         let mut bound = Bindgen::new()
             .input_bytes("widget", without_reference_types(compiled))
             .bundler(true)?
@@ -43,23 +43,32 @@ impl Bundler<'_> {
         for export in unused.map(|export| export.id()).collect::<Vec<_>>() {
             module.exports.delete(export);
         }
+        if mode == Mode::Draft {
+            walrus::passes::gc::run(module);
+
+            return split(module, &glue);
+        }
+
         // Inlining a long function into its one caller only makes it less like its kin.
         let options =
             ["-Oz", "-ocimfs=40", "--converge", "--strip-debug", "--strip-target-features"];
         let optimised = self.binaryen("wasm-opt", &options, &module.emit_wasm())?;
         let mut module = parse(&optimised)?;
         order::name_by_likeness(&mut module, &optimised);
-
-        let glue = glue.for_imports(&import_names(&module))?;
-        for (index, import) in module.imports.iter_mut().enumerate() {
-            (import.module, import.name) = (GLUE_MODULE.into(), index.to_string());
-        }
-        let (memory_offset, memory) = take_memory(&mut module)?;
-        self.refuse_local_paths(&memory)?;
-        let options = [order::SORT, "--strip-debug"];
-        let wasm = self.binaryen("wasm-opt", &options, &module.emit_wasm())?;
-        Ok(Linked { wasm, glue, memory, memory_offset })
+        let linked = split(&mut module, &glue)?;
+        self.refuse_local_paths(&linked.memory)?;
+        let wasm = self.binaryen("wasm-opt", &[order::SORT, "--strip-debug"], &linked.wasm)?;
+        Ok(Linked { wasm, ..linked })
     }
+}
+
+fn split(module: &mut Module, glue: &Glue) -> Result<Linked> {
+    let glue = glue.for_imports(&import_names(module))?;
+    for (index, import) in module.imports.iter_mut().enumerate() {
+        (import.module, import.name) = (GLUE_MODULE.into(), index.to_string());
+    }
+    let (memory_offset, memory) = take_memory(module)?;
+    Ok(Linked { wasm: module.emit_wasm(), glue, memory, memory_offset })
 }
 
 /// Parses a module, to be written back with no custom section but its names.

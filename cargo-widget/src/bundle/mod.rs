@@ -10,19 +10,22 @@ mod translate;
 use std::fs;
 
 use anyhow::{Context, Result};
-use serde_json::Value;
+use sha2::{Digest, Sha256};
 
 use crate::{
-    page::{self, Parts},
+    page::{self, Effort, Program},
     process::{output, status},
     toolchain::Toolchain,
     workspace::{WidgetBin, Workspace},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Engines {
+pub enum Mode {
+    /// As it ships, with both engines.
     Both,
     WasmOnly,
+    /// As soon as possible: wasm only, large, and with local paths in it.
+    Draft,
 }
 
 pub struct Bundler<'a> {
@@ -35,37 +38,48 @@ impl<'a> Bundler<'a> {
         Ok(Self { workspace, toolchain: Toolchain::find(workspace.root())? })
     }
 
-    pub fn page(&self, bin: &WidgetBin, config: &Value, engines: Engines) -> Result<String> {
-        let failed = |stage: &str| format!("{stage} {}", bin.source.display());
-
-        let stylesheet = bin.stylesheet();
-        let css = page::css::read(&stylesheet)
-            .with_context(|| format!("reading the styles in {}", stylesheet.display()))?;
-
+    /// The first half of a page's work, of which cargo runs one at a time.
+    pub fn compile(&self, bin: &WidgetBin, mode: Mode) -> Result<Vec<u8>> {
         status("Building", format!("{} for wasm", bin.name));
-        let compiled = self.compile(bin).with_context(|| failed("compiling"))?;
+        self.run_cargo(bin, mode).with_context(|| format!("compiling {}", bin.source.display()))
+    }
 
-        status("Optimising", &bin.name);
-        let linked = self.link(&compiled).with_context(|| failed("linking"))?;
+    /// The second half: a page's scripts. They are kept until the module or this program changes.
+    pub fn scripts(&self, bin: &WidgetBin, compiled: &[u8], mode: Mode) -> Result<String> {
+        if mode == Mode::Draft {
+            return self.make_scripts(bin, compiled, mode);
+        }
+        let key = format!("{:x} {}\n", Sha256::digest(compiled), crate::source::identity()?);
+        let file = self.artifact(bin, mode).with_extension(if mode == Mode::Both {
+            "both"
+        } else {
+            "wasm-only"
+        });
+        if let Some(scripts) = fs::read_to_string(&file).unwrap_or_default().strip_suffix(&key) {
+            return Ok(scripts.into());
+        }
+        let scripts = self.make_scripts(bin, compiled, mode)?;
+        // The key comes last, so that a file that was cut short is not believed.
+        fs::write(file, [&*scripts, &key].concat())?;
+        Ok(scripts)
+    }
 
-        let js = (engines == Engines::Both).then(|| {
+    fn make_scripts(&self, bin: &WidgetBin, compiled: &[u8], mode: Mode) -> Result<String> {
+        let failed = |stage: &str| format!("{stage} {}", bin.source.display());
+        status("Linking", &bin.name);
+        let link::Linked { wasm, glue, memory, memory_offset } =
+            self.link(compiled, mode).with_context(|| failed("linking"))?;
+        let js = (mode == Mode::Both).then(|| {
             status("Translating", format!("{} to JavaScript", bin.name));
-            self.translate(&linked.wasm).with_context(|| {
+            self.translate(&wasm).with_context(|| {
                 failed("translating") + " to JavaScript (--wasm-only skips this stage)"
             })
         });
-
-        page::assemble(&Parts {
-            name: &bin.name,
-            config,
-            css: &css,
-            glue: &linked.glue,
-            memory: &linked.memory,
-            memory_offset: linked.memory_offset,
-            wasm: &linked.wasm,
-            js: js.transpose()?.as_deref(),
-        })
-        .with_context(|| failed("packing"))
+        let js = js.transpose()?;
+        let program =
+            Program { glue: &glue, memory: &memory, memory_offset, wasm: &wasm, js: js.as_deref() };
+        page::scripts(&program, if mode == Mode::Draft { Effort::Least } else { Effort::Most })
+            .with_context(|| failed("packing"))
     }
 
     /// Passes a module through one of Binaryen's tools.

@@ -11,15 +11,17 @@ use std::fmt::Write;
 
 use anyhow::Result;
 
+pub use pack::Effort;
+use rayon::prelude::*;
 use serde_json::Value;
 
 const LOADER: &str = concat!(include_str!("last-resort.js"), include_str!("loader.js"));
 const BASE_CSS: &str = include_str!("base.css");
 
-pub struct Parts<'a> {
-    pub name: &'a str,
-    pub config: &'a Value,
-    pub css: &'a str,
+const STYLE: &str = "<style id=\"widget-style\">";
+
+/// What a compiled module becomes.
+pub struct Program<'a> {
     pub glue: &'a str,
     pub memory: &'a [u8],
     pub memory_offset: usize,
@@ -27,39 +29,58 @@ pub struct Parts<'a> {
     pub js: Option<&'a str>,
 }
 
-pub fn assemble(parts: &Parts) -> Result<String> {
-    let Parts { name, css, glue, memory_offset, .. } = parts;
-    let base_css = css::compact(BASE_CSS)?;
+/// What a page says of its widget.
+pub struct Head {
+    pub name: String,
+    pub language: String,
+    pub config: Value,
+}
+
+/// The payloads and their loader. This is the slow part of a page, and changes only with the code.
+pub fn scripts(program: &Program, effort: Effort) -> Result<String> {
+    let Program { glue, memory_offset, .. } = program;
     let loader = escape(&minify::minify(&format!("{LOADER}\nload({glue}, {memory_offset});"))?, "");
-    let config = escape(&parts.config.to_string(), "<$");
-
     let payloads = [
-        ("memory", Some(parts.memory)),
-        ("wasm", Some(parts.wasm)),
-        ("js", parts.js.map(str::as_bytes)),
+        ("memory", Some(program.memory)),
+        ("wasm", Some(program.wasm)),
+        ("js", program.js.map(str::as_bytes)),
     ];
-    let blocks = std::thread::scope(|scope| {
-        let packing =
-            payloads.map(|(id, bytes)| scope.spawn(move || bytes.map(|it| block(id, it))));
-        let packed =
-            packing.into_iter().filter_map(|it| it.join().expect("packing does not panic"));
-        packed.collect::<Result<String>>()
-    })?;
+    // A browser does not parse a script of this type.
+    let block =
+        |(id, bytes): (&str, Option<&[u8]>)| {
+            Some(pack::pack(bytes?, effort).map(|text| {
+                format!("<script type=\"text/plain\" id=\"widget-{id}\">{text}</script>")
+            }))
+        };
+    let blocks: String = payloads.into_par_iter().filter_map(block).collect::<Result<_>>()?;
+    Ok(format!("{blocks}<script>{loader}</script>"))
+}
 
+pub fn assemble(
+    Head { name, language, config }: &Head,
+    css: &str,
+    scripts: &str,
+) -> Result<String> {
+    let (base_css, config) = (css::compact(BASE_CSS)?, escape(&config.to_string(), "<$"));
     Ok(format!(
-        "<!DOCTYPE html><html><head><meta charset=\"utf-8\">\
+        "<!DOCTYPE html><html lang=\"{language}\"><head><meta charset=\"utf-8\">\
          <meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\
-         <title>{name}</title><style>@layer base{{{base_css}}}</style><style>{css}</style>\
+         <title>{name}</title><style>@layer base{{{base_css}}}</style>{STYLE}{css}</style>\
          </head><body><div id=\"widget\"></div>\
          <script type=\"application/json\" id=\"widget-config\">{config}</script>\
-         {blocks}<script>{loader}</script></body></html>"
+         {scripts}</body></html>"
     ))
 }
 
-/// A payload, deflated, in a script element that the browser does not parse.
-fn block(id: &str, bytes: &[u8]) -> Result<String> {
-    let text = pack::pack(bytes)?;
-    Ok(format!("<script type=\"text/plain\" id=\"widget-{id}\">{text}</script>"))
+/// One of our pages, with other scripts.
+pub fn rescripted(html: &str, scripts: &str) -> Option<String> {
+    Some([html.split_once("<script type=\"text/plain\"")?.0, scripts, "</body></html>"].concat())
+}
+
+/// One of our pages, with another stylesheet.
+pub fn restyled(html: &str, css: &str) -> Option<String> {
+    let (before, rest) = html.split_once(STYLE)?;
+    Some([before, STYLE, css, &rest[rest.find("</style>")?..]].concat())
 }
 
 /// Writes what is not ASCII, and the characters in `also`, as the `\uXXXX` of JSON and JavaScript.
@@ -88,17 +109,15 @@ mod tests {
         let awkward = "</script></style><!-- <head> $& $' é 🎲";
         let config = json!({ "text": awkward });
         let css = css::compact(&format!("a::after {{ content: \"{awkward}\" }}")).unwrap();
-        let html = assemble(&Parts {
-            name: "w",
-            config: &config,
-            css: &css,
+        let program = Program {
             glue: "{ imports: [() => 'é🎲</script>'] }",
             memory: awkward.as_bytes(),
             memory_offset: 0,
             wasm: b"",
             js: Some(awkward),
-        })
-        .unwrap();
+        };
+        let head = Head { name: "w".into(), language: "en".into(), config: config.clone() };
+        let html = assemble(&head, &css, &scripts(&program, Effort::Most).unwrap()).unwrap();
 
         assert!(html.is_ascii());
         let counts = ["<head", "</style", "</script", "<!--", "$&", "$'", "$`", "$$"]

@@ -4,8 +4,17 @@ use std::num::NonZeroU64;
 
 use anyhow::Result;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effort {
+    Least,
+    Most,
+}
+
 /// Deflates `bytes`, and writes them in base 85, which is a sixteenth shorter than base64.
-pub fn pack(bytes: &[u8]) -> Result<String> {
+pub fn pack(bytes: &[u8], effort: Effort) -> Result<String> {
+    if effort == Effort::Least {
+        return Ok(base85(&miniz_oxide::deflate::compress_to_vec(bytes, 1)));
+    }
     // More rounds gain about a thousandth.
     const ROUNDS: NonZeroU64 = NonZeroU64::new(3).unwrap();
     let options =
@@ -24,7 +33,9 @@ fn base85(bytes: &[u8]) -> String {
     let mut text = String::new();
     for chunk in bytes.chunks(4) {
         let word = chunk.iter().rev().fold(0, |word, byte| word << 8 | u32::from(*byte));
-        text.extend((0..5).rev().map(|place| digits[(word / 85_u32.pow(place) % 85) as usize]));
+        text.extend(
+            [52_200_625, 614_125, 7225, 85, 1].map(|place| digits[(word / place % 85) as usize]),
+        );
     }
     text.push(digits[bytes.len().next_multiple_of(4) - bytes.len()]);
     text

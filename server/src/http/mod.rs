@@ -99,10 +99,8 @@ pub(crate) fn router(service: Service, settings: Settings) -> Router {
         .allow_methods(AllowMethods::mirror_request())
         .allow_headers(AllowHeaders::mirror_request())
         .expose_headers([SESSION, header::WWW_AUTHENTICATE, header::RETRY_AFTER]);
-    let mut pages = gate.service.0.web_pages.clone();
-    if pages.has_routes() {
-        pages = pages.route_layer(from_fn_with_state(gate.clone(), guard_page));
-    }
+    let pages =
+        gate.service.0.web_pages.clone().layer(from_fn_with_state(gate.clone(), guard_page));
     let pages = pages.with_state(gate.service.0.site.clone());
     router.layer(cors).with_state(gate).merge(pages)
 }

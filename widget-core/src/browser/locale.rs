@@ -1,6 +1,6 @@
 //! Language tags, as `Intl` understands them.
 
-use widget_protocol::wire::Direction;
+use widget_protocol::wire::{Direction, OWN_LANGUAGE};
 
 use super::{Json, construct, root, window};
 use crate::bridge::Payload;
@@ -12,7 +12,8 @@ fn parse(tag: &str) -> Option<Json> {
 /// The first valid tag of the host's, the document's and the browser's, in canonical form.
 pub(crate) fn resolve(from_host: Option<String>) -> String {
     let browser = Json(window().into()).at("navigator.language").and_then(|it| it.as_string());
-    let mut tags = [from_host, root().get_attribute("lang"), browser].into_iter().flatten();
+    let document = root().get_attribute("lang").filter(|tag| !tag.ends_with(OWN_LANGUAGE));
+    let mut tags = [from_host, document, browser].into_iter().flatten();
     tags.find_map(|tag| parse(&tag)?.invoke("toString", &[])?.as_string()).unwrap_or("en".into())
 }
 

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{JsonObject, ManifestWidget, ToolDefinition, object};
 use crate::{
     Tool,
-    wire::{DisplayMode, MIME_TYPE, PROTOCOL_VERSION},
+    wire::{DisplayMode, MIME_TYPE, OWN_LANGUAGE, PROTOCOL_VERSION},
 };
 
 /// What a widget declares: its tools, and what it asks of the host.
@@ -38,6 +38,7 @@ pub struct Widget {
     origin: Option<String>,
     display_modes: Vec<DisplayMode>,
     border: Option<bool>,
+    language: Option<String>,
 }
 
 /// Something that a frame may use only if the host, and then the user, allows it.
@@ -122,6 +123,25 @@ impl Widget {
     pub fn border(mut self, border: bool) -> Self {
         self.border = Some(border);
         self
+    }
+
+    /// Sets the language of the view's text, for screen readers. The default is `en`. A view with
+    /// catalogues says so by itself.
+    pub fn language(mut self, tag: &str) -> Self {
+        self.language = Some(tag.into());
+        self
+    }
+
+    /// The page's `lang`.
+    #[doc(hidden)]
+    pub fn page_language(&self) -> String {
+        let tag = self
+            .language
+            .as_deref()
+            .unwrap_or("en")
+            .chars()
+            .filter(|c| c.is_ascii_alphanumeric() || *c == '-');
+        tag.chain(OWN_LANGUAGE.chars()).collect()
     }
 
     /// Prints the declaration for the bundler.

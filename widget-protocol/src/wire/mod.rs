@@ -53,3 +53,6 @@ pub fn is_nested_past(json: &[u8], limit: usize) -> bool {
     }
     false
 }
+
+/// Ends the `lang` that the bundler writes, to tell it from one by which a host gives the user's locale.
+pub const OWN_LANGUAGE: &str = "-x-page";

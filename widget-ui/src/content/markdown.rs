@@ -52,7 +52,8 @@ fn element(tag: Tag, events: &mut Parser, cell: &'static str, depth: usize) -> A
         }
         Tag::Link { dest_url, link_type, .. } | Tag::Image { dest_url, link_type, .. } => {
             let scheme = if link_type == pulldown_cmark::LinkType::Email { "mailto:" } else { "" };
-            let (href, words) = ([scheme, &dest_url].concat(), inner(cell));
+            // Plain, so that a linked image is not a link within a link.
+            let (href, words) = ([scheme, &dest_url].concat(), plain_text(events));
             return view! { <Link href>{words}</Link> }.into_any();
         }
         Tag::List(Some(start)) => {

@@ -57,9 +57,12 @@ pub fn Input(
 ) -> impl IntoView {
     let (field, node) = (Field::new(), NodeRef::<html::Input>::new());
     let check = move || {
-        if let (Some(validate), Some(input)) = (validate, node.get()) {
-            input.set_custom_validity(&validate.run(value.get()).unwrap_or_default());
+        let (Some(input), value) = (node.get(), value.get()) else { return };
+        // A half-typed number or date reads as empty, and writing that back would wipe it.
+        if input.value() != value {
+            input.set_value(&value);
         }
+        validate.inspect(|it| input.set_custom_validity(&it.run(value).unwrap_or_default()));
     };
     Effect::new(check);
     let change = move |event| {
@@ -70,7 +73,7 @@ pub fn Input(
     let control = view! {
         <input class="ui-input" type=kind.as_str() id=field.id.clone() aria-describedby=field.note_id()
             aria-invalid=field.is_invalid() placeholder=optional(placeholder) min=optional(min) max=optional(max)
-            step=(kind == InputKind::Number).then_some("any") required=required prop:value=value.reader() node_ref=node on:input=change />
+            step=(kind == InputKind::Number).then_some("any") required=required node_ref=node on:input=change />
     };
     field.around(label, hint, control.into_any())
 }

@@ -69,6 +69,9 @@ pub fn TagInput(
             add(&event);
         }
     };
+    // Removing a field that has the focus blurs it too, after its signals have gone.
+    let leave =
+        move |event: leptos::ev::FocusEvent| _ = node.try_get_untracked().inspect(|_| add(&event));
     let remove_word = Word::Remove.or("Remove");
     let tag = move |(index, tag): (usize, String)| {
         let name = format!("{} {tag}", remove_word.get());
@@ -79,7 +82,7 @@ pub fn TagInput(
     let control = view! {
         <div class="ui-input ui-tags">
             {move || value.get().into_iter().enumerate().map(&tag).collect_view()}
-            <input id=field.id.clone() aria-describedby=field.note_id() node_ref=node on:keydown=press on:input=typed on:blur=move |event| add(&event) />
+            <input id=field.id.clone() aria-describedby=field.note_id() node_ref=node on:keydown=press on:input=typed on:blur=leave />
         </div>
     };
     field.around(label, hint, control.into_any())

@@ -122,6 +122,12 @@ fn frame(title: String, is_hosted: bool, close: Callback<()>, content: AnyView) 
         node.try_get_untracked().flatten().inspect(|dialog| dialog.close());
         floating::make_room();
     });
+    // The copy in the host's modal is not modal itself, so the browser does not do this.
+    let escape = move |event: leptos::ev::KeyboardEvent| {
+        if is_hosted && event.key() == "Escape" {
+            close.run(());
+        }
+    };
     let click_outside = move |event: MouseEvent| {
         if event.target() == event.current_target() {
             close.run(());
@@ -129,7 +135,7 @@ fn frame(title: String, is_hosted: bool, close: Callback<()>, content: AnyView) 
     };
     view! {
         <dialog class="ui-dialog" data-hosted=is_hosted aria-label=title.clone() node_ref=node
-            on:cancel=move |_: leptos::ev::Event| close.run(()) on:click=click_outside>
+            on:cancel=move |_: leptos::ev::Event| close.run(()) on:mousedown=click_outside on:keydown=escape>
             <div node_ref=size>
                 <header>
                     <h2 dir="auto">{text(title.clone().into())}</h2>

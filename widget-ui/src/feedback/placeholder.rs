@@ -14,12 +14,12 @@ pub fn Skeleton(
     #[prop(default = 3)]
     lines: u32,
     /// The height of each, in pixels.
-    #[prop(default = 20)]
+    #[prop(default = 16)]
     height: u32,
 ) -> impl IntoView {
     use_style(include_str!("skeleton.css"));
-    let style = format!("--lines:{lines};--height:{height}px");
-    view! { <div class="ui-skeleton" role="status" style=style><span class="ui-unseen">{text(Word::Loading.or("Loading"))}</span></div> }
+    let (style, lines) = (format!("--height:{height}px"), "<i></i>".repeat(lines as usize));
+    view! { <div class="ui-skeleton" role="status" style=style><div inner_html=lines /><span class="ui-unseen">{text(Word::Loading.or("Loading"))}</span></div> }
 }
 
 /// Says that there is nothing to show. The children are what the user can do about it.

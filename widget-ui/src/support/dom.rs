@@ -40,6 +40,13 @@ pub fn is_rtl(element: &Element) -> bool {
     matches(element, ":dir(rtl)")
 }
 
+/// Scrolls as little as brings `element` into sight.
+pub fn reveal(element: &Element) {
+    let options = web_sys::ScrollIntoViewOptions::new();
+    options.set_block(web_sys::ScrollLogicalPosition::Nearest);
+    element.scroll_into_view_with_scroll_into_view_options(&options);
+}
+
 pub fn set_pixels(element: &HtmlElement, property: &str, pixels: f64) {
     _ = HtmlElement::style(element).set_property(property, &format!("{}px", pixels.round() as i32));
 }

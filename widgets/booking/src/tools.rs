@@ -37,6 +37,8 @@ pub struct ChooseDay {
 pub struct ChooseTime {
     /// The `booking` that start_booking gave.
     pub booking: String,
+    /// The day that the user is choosing for.
+    pub day: String,
     /// One of its `options`, such as 09:30, on the workshop's clock.
     pub time: String,
 }
@@ -46,6 +48,9 @@ pub struct ChooseTime {
 pub struct ConfirmBooking {
     /// The `booking` that start_booking gave.
     pub booking: String,
+    /// The day and time that the user agreed to. If the booking has moved on from them, it is not confirmed.
+    pub day: String,
+    pub time: String,
     /// Whose appointment it is.
     #[schemars(length(min = 1, max = 100))]
     pub name: String,
@@ -95,6 +100,7 @@ pub enum Step {
 pub enum Problem {
     DayUnavailable,
     TimeTaken,
+    Changed,
 }
 
 #[data]

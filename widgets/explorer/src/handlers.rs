@@ -95,5 +95,6 @@ fn sample_orders() -> Orders {
             NOTES.get(random.random_range(0..NOTES.len() * 5)).copied().unwrap_or_default().into(),
         );
     }
+    orders.day.sort_unstable();
     orders
 }

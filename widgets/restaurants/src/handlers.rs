@@ -100,7 +100,7 @@ fn restaurants() -> impl Iterator<Item = Restaurant> {
             "The morning's catch, served in a quiet room over the water."], 4.6, 3, (88, 84)),
         (["Three Limes", "Tacos", "Millbank", "Tacos al pastor", "11:00–01:00",
             "Tortillas pressed to order, with tables along the towpath."], 4.5, 1, (26, 72)),
-        (["Greenhouse", "Vegetarian", "Elm Park", "Harvest bowl", "08:00–16:00",
+        (["Greenhouse", "Salads", "Elm Park", "Harvest bowl", "08:00–16:00",
             "Lunch under glass, mostly from the gardens next door."], 4.4, 2, (18, 24)),
         (["Butter Lane", "Bakery", "Southfield", "Berry tart", "07:00–15:00",
             "Tarts, loaves and strong coffee, until they run out."], 4.3, 1, (56, 80)),

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use widget_core::{HandOff, Turn, use_format, use_host, use_tool_result};
 use widget_protocol::{Tool, data};
-use widget_ui::{Badge, Button, DisplayModeButton, Empty, Shell, Variant, icons};
+use widget_ui::{Button, DisplayModeButton, Empty, Shell, Variant, icons};
 
 use crate::tools::{Restaurant, Restaurants};
 
@@ -48,8 +48,8 @@ pub fn frame<T: Tool<Output = Restaurants>>(
             false => untrack(|| body(restaurants)),
         })
     };
-    let actions = move || view! { <Badge>"Sample data"</Badge>{expandable.then(|| view! { <DisplayModeButton /> })} };
-    view! { <Shell title actions loading=move || result.read().is_pending()>{body}</Shell> }
+    let actions = move || expandable.then(|| view! { <DisplayModeButton /> });
+    view! { <Shell title subtitle="Sample data" actions loading=move || result.read().is_pending()>{body}</Shell> }
 }
 
 #[data]

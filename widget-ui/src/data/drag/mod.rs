@@ -48,6 +48,8 @@ struct Drag {
     held: RwSignal<Option<Held>>,
     /// The item under a pointer that is down, and where that went down.
     pressed: StoredValue<Option<(String, i32, i32)>>,
+    /// The last item that was moved by its handle.
+    last_moved: StoredValue<Option<String>>,
     announcement: RwSignal<String>,
     help_id: StoredValue<String>,
     on_move: Callback<Moved>,
@@ -62,7 +64,9 @@ impl Drag {
         let held = Some(Held { item: attribute(&board.item, "data-item"), spot, by_pointer });
         if *self.held.read_untracked() != held {
             self.held.set(held);
-            self.mark(spot.map(|spot| board.marker(spot)));
+            let marker = spot.map(|spot| board.marker(spot));
+            self.mark(marker);
+            marker.filter(|_| !by_pointer).inspect(|it| dom::reveal(it));
             self.announcement.set(spot.map(|spot| board.describe(spot)).unwrap_or_default());
         }
     }
@@ -85,11 +89,20 @@ impl Drag {
         if spot != board.origin {
             self.on_move.run(board.moved_to(spot));
         }
-        if !by_pointer {
-            // By then the item has been drawn again, perhaps as a new element.
-            set_timeout(move || _ = self.board(&item).map(|it| it.focus_handle()), Duration::ZERO);
-        }
+        self.last_moved.set_value((!by_pointer).then_some(item));
+        self.keep_focus();
         Some(())
+    }
+
+    /// A move, or its undoing, may draw the item as a new element, and the focus goes with the old one.
+    fn keep_focus(self) {
+        let restore = move || {
+            let is_lost = document().has_focus().ok()?
+                && document().active_element()? == document().body()?.into();
+            self.board(&self.last_moved.try_get_value()?.filter(|_| is_lost)?)
+                .map(|it| it.focus_handle())
+        };
+        set_timeout(move || _ = restore(), Duration::ZERO);
     }
 
     fn press(self, event: &PointerEvent) -> Option<()> {
@@ -172,6 +185,7 @@ pub fn DragArea(
         area: NodeRef::new(),
         held: RwSignal::new(None),
         pressed: StoredValue::new(None),
+        last_moved: StoredValue::new(None),
         announcement: RwSignal::default(),
         help_id: StoredValue::new(dom::new_id()),
         on_move,
@@ -226,6 +240,9 @@ pub fn Draggable(
     children: Children,
 ) -> impl IntoView {
     let drag: Drag = use_context().expect("a Draggable goes inside a DragArea");
+    if drag.last_moved.read_value().as_ref() == Some(&id) {
+        drag.keep_focus();
+    }
     let (own, verb, name) = (id.clone(), Word::Move.or("Move"), label.clone());
     let is_held = aria(move || drag.held.read().as_ref().is_some_and(|held| held.item == own));
     view! {

@@ -75,10 +75,15 @@ pub async fn take(
     store.update(day, take).await
 }
 
-pub async fn give_back(store: Store<'_>, day: &str, time: &str) -> Result<(), ToolError> {
-    store
-        .update(day, |page: &mut Option<Page>| {
-            Ok(_ = page.get_or_insert_default().taken.remove(time))
-        })
-        .await
+pub async fn give_back(
+    store: Store<'_>,
+    day: &str,
+    time: &str,
+    booking: &str,
+) -> Result<(), ToolError> {
+    let free = |page: &mut Option<Page>| {
+        page.get_or_insert_default().taken.retain(|at, holder| at != time || holder != booking);
+        Ok(())
+    };
+    store.update(day, free).await
 }

@@ -70,16 +70,24 @@ async fn choose_service(
 }
 
 async fn choose_day(ChooseDay { booking, day }: ChooseDay, cx: Context) -> Result<ChooseDay> {
-    let is_free = !diary::free_times(cx.store(), &day).await?.is_empty();
-    let problem = (!is_free).then_some(Problem::DayUnavailable);
-    decide(&cx, booking, Step::Day, problem, |it| it.day = is_free.then_some(day)).await
+    if diary::free_times(cx.store(), &day).await?.is_empty() {
+        let choices = cx.store().get(&booking).await?.ok_or_else(no_such_booking)?;
+        return reply(&cx, booking, choices, Some(Problem::DayUnavailable)).await;
+    }
+    decide(&cx, booking, Step::Day, None, |it| it.day = Some(day)).await
 }
 
-async fn choose_time(ChooseTime { booking, time }: ChooseTime, cx: Context) -> Result<ChooseTime> {
+async fn choose_time(
+    ChooseTime { booking, day, time }: ChooseTime,
+    cx: Context,
+) -> Result<ChooseTime> {
+    if !diary::is_open(&day) {
+        return decide(&cx, booking, Step::Day, Some(Problem::DayUnavailable), |_| {}).await;
+    }
     if !diary::is_a_time(&time) {
         return Err(ToolError::invalid_arguments("`time` must be one of the booking's `options`"));
     }
-    decide(&cx, booking, Step::Time, None, |it| it.time = Some(time)).await
+    decide(&cx, booking, Step::Time, None, |it| (it.day, it.time) = (Some(day), Some(time))).await
 }
 
 async fn reopen_step(ReopenStep { booking, step }: ReopenStep, cx: Context) -> Result<ReopenStep> {
@@ -87,7 +95,7 @@ async fn reopen_step(ReopenStep { booking, step }: ReopenStep, cx: Context) -> R
 }
 
 async fn confirm_booking(
-    ConfirmBooking { booking, name }: ConfirmBooking,
+    ConfirmBooking { booking, day, time, name }: ConfirmBooking,
     cx: Context,
 ) -> Result<ConfirmBooking> {
     let (store, name) = (cx.store(), name.trim());
@@ -95,10 +103,11 @@ async fn confirm_booking(
         return Err(ToolError::invalid_arguments("`name` is blank"));
     }
     let choices: Choices = store.get(&booking).await?.ok_or_else(no_such_booking)?;
+    let agreed = (&day, &time);
     let (day, time) = match &choices {
         Choices { name: Some(_), .. } => return reply(&cx, booking, choices, None).await,
-        Choices { day: Some(day), time: Some(time), .. } => (day, time),
-        _ => return Err(too_early(choices.step())),
+        Choices { day: Some(day), time: Some(time), .. } if (day, time) == agreed => agreed,
+        _ => return reply(&cx, booking, choices, Some(Problem::Changed)).await,
     };
     if !diary::is_open(day) {
         return decide(&cx, booking, Step::Day, Some(Problem::DayUnavailable), |_| {}).await;
@@ -116,7 +125,7 @@ async fn confirm_booking(
     let confirmed = store.update(&booking, confirm).await?;
     // Another call changed the time and confirmed that, while this one ran.
     if (&confirmed.day, &confirmed.time) != (&choices.day, &choices.time) {
-        diary::give_back(store, day, time).await?;
+        diary::give_back(store, day, time, &booking).await?;
     }
     reply(&cx, booking, confirmed, None).await
 }
@@ -176,6 +185,7 @@ async fn reply<T: Tool<Output = Booking>>(
     let failure = match problem {
         Some(Problem::DayUnavailable) => "Not booked: that day has no free time. ",
         Some(Problem::TimeTaken) => "Not booked: someone else took that time. ",
+        Some(Problem::Changed) => "Not booked: the booking no longer has that day and time. ",
         None => "",
     };
     let state = match step {

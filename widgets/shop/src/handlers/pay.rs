@@ -50,7 +50,10 @@ pub async fn pay(
             {
                 Ok(charge) => Stage::Paid { charge },
                 Err(refusal) => {
-                    stock::put_back(store, &purchase).await?;
+                    // A buyer who may have been charged keeps the goods, for the retry that finds out.
+                    if !matches!(refusal, Refusal::Unavailable) {
+                        stock::put_back(store, &purchase).await?;
+                    }
                     Stage::Open(Some(explain(refusal)))
                 }
             }

@@ -13,9 +13,9 @@ use crate::tools::{Currency, Product};
 
 /// Id, name, description, the price in each [`Currency`], and how many there were to begin with.
 const PRODUCTS: [(&str, &str, &str, [i64; 3], u32); 4] = [
-    ("sencha", "Spring sencha", "100 g of green tea, in a tin", [1450, 2200, 4450], 500),
-    ("mug", "Stoneware mug", "Holds 350 ml", [2200, 3300, 6750], 500),
-    ("teapot", "Iron teapot", "Holds 800 ml, with a strainer", [6800, 10200, 20875], 3),
+    ("sencha", "Spring sencha", "100 g tin", [1450, 2200, 4450], 500),
+    ("mug", "Stoneware mug", "350 ml", [2200, 3300, 6750], 500),
+    ("teapot", "Iron teapot", "800 ml", [6800, 10200, 20875], 3),
     ("whisk", "Bamboo whisk", "For matcha", [1800, 2700, 5525], 0),
 ];
 

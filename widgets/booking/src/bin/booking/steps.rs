@@ -68,12 +68,20 @@ impl Flow {
 
     fn step(self, Booking { step, choices, options, .. }: Booking) -> AnyView {
         let Self { text, format, .. } = self;
+        // Calls say what the user saw, since the model can change the booking too.
+        let seen = StoredValue::new(
+            [&choices.day, &choices.time].map(|it| it.clone().unwrap_or_default()),
+        );
         let slot = |option: String| match step {
             Step::Day => self.option(format.day(&option), move || {
                 self.send(ChooseDay { booking: self.id(), day: option.clone() })
             }),
             _ => self.option(format.time_of_day(&option), move || {
-                self.send(ChooseTime { booking: self.id(), time: option.clone() })
+                self.send(ChooseTime {
+                    booking: self.id(),
+                    day: seen.get_value()[0].clone(),
+                    time: option.clone(),
+                })
             }),
         };
         let help = move || {
@@ -96,6 +104,15 @@ impl Flow {
                 .into_any()
             }
             Step::Confirm => {
+                let confirm = move || {
+                    let [day, time] = seen.get_value();
+                    self.send(ConfirmBooking {
+                        booking: self.id(),
+                        day,
+                        time,
+                        name: self.name.get_untracked(),
+                    });
+                };
                 let validate = move |name: String| match name.trim().chars().count() {
                     0 => Some(text.name_missing()),
                     1..=100 => None,
@@ -103,7 +120,7 @@ impl Flow {
                 };
                 view! {
                     {self.summary(choices)}
-                    <Form on_submit=move || self.send(ConfirmBooking { booking: self.id(), name: self.name.get_untracked() })>
+                    <Form on_submit=confirm>
                         <Input label=text.name() value=self.name validate />
                         <Row spread=true>
                             {self.back(step)}

@@ -36,6 +36,7 @@ pub fn BookingFlow() -> impl IntoView {
         let words = match data.read().as_ref()?.problem? {
             Problem::DayUnavailable => text.day_unavailable(),
             Problem::TimeTaken => text.time_taken(),
+            Problem::Changed => text.changed(),
         };
         Some(view! { <Alert tone=Tone::Danger>{words}</Alert> }.into_any())
     };

@@ -32,7 +32,8 @@ impl Loader {
     pub fn resume(self) {
         self.error.set(None);
         spawn_local(async move {
-            self.error.set(self.load().await.err().map(|error| error.to_string()))
+            self.error.set(self.load().await.err().map(|error| error.to_string()));
+            self.orders.notify();
         });
     }
 
@@ -55,10 +56,14 @@ impl Loader {
             let Some(next) = asked.pop_front() else { return Ok(()) };
             let page = next.await.or(Err(HostError::Closed))??;
             self.orders
-                .write()
+                .write_untracked()
                 .append(page.orders)
                 .ok_or(HostError::Undecodable("a page's lists do not match".into()))?;
             self.progress.set((loaded + 1, page.pages));
+            // The view goes over all the orders each time, so it is told only when they have doubled.
+            if (loaded + 1).is_power_of_two() {
+                self.orders.notify();
+            }
         }
     }
 }

@@ -19,7 +19,7 @@ pub fn columns(orders: RwSignal<Orders>, format: Format) -> Vec<Column<u32>> {
         number("Amount", |orders, row| f64::from(orders.cents[row]) / 100.0).shown_as(move |row| {
             format.money(orders.read_untracked().cents[*row as usize].into(), "USD")
         }),
-        text("Note", |orders, row| orders.note[row].clone()).width(170),
+        text("Note", |orders, row| orders.note[row].clone()).width(130),
     ]
 }
 

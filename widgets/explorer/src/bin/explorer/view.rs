@@ -54,10 +54,10 @@ pub fn Explorer() -> impl IntoView {
         changed.set(Changed(Some(filter.checked()?)));
         match untrack(|| loader.is_done()) {
             true => Ok(selection.read_untracked().summary()),
-            false => Err(
-                "The filter is set, and the orders are still loading. Call again for the totals."
-                    .into(),
-            ),
+            false => Err(loader
+                .error
+                .get_untracked()
+                .unwrap_or("The orders are still loading. Call again for the totals.".into())),
         }
     });
 

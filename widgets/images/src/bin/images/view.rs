@@ -51,7 +51,7 @@ fn Sources(pictures: Pictures) -> impl IntoView {
         match pictures.complaint.get() {
         Some(why) => Some(view! { <Alert tone=Tone::Danger>{why}</Alert> }.into_any()),
         None => (connected.get() && !can_upload.get()).then(|| {
-            view! { <Alert tone=Tone::Info>"This host cannot pass files between a widget and the assistant. You can still adjust a picture here. To show it to the assistant, attach it to a message."</Alert> }.into_any()
+            view! { <Alert>"This host does not pass files to or from widgets. To show the assistant a picture, attach it to a message."</Alert> }.into_any()
         }),
     }
     };

@@ -66,6 +66,7 @@ fn Screen(video: Video) -> impl IntoView {
         };
         let on_retry = move || {
             is_unplayable.set(false);
+            node.get_untracked().inspect(|it| it.load());
             clip.dispatch(GetClip { id });
         };
         Some(view! { <ErrorState title="The clip did not load" detail on_retry /> }.into_any())

@@ -15,6 +15,7 @@ const MAX_POLLS: u32 = 450;
 #[derive(Clone, Copy, PartialEq)]
 enum Doing {
     Nothing,
+    Reading,
     OnShopPage,
     InSheet,
     Charging(usize),
@@ -121,9 +122,21 @@ pub fn Payment(id: String, #[prop(into)] on_leave: Callback<bool>) -> impl IntoV
         doing: RwSignal::new(Doing::Nothing),
     };
     let Checkout { quote, doing, .. } = checkout;
-    checkout.run(Doing::InSheet, async move { checkout.read().await.map(|_| Doing::Nothing) });
+    checkout.run(Doing::Reading, async move { checkout.read().await.map(|_| Doing::Nothing) });
 
     let is_paid = move || quote.read().as_ref().is_some_and(|it| it.session.order.is_some());
+    // The user may have paid on the shop's page since the last read, and must not be led to pay again.
+    let leave = move || match is_paid() {
+        true => on_leave.run(true),
+        false => checkout.run(Doing::Reading, async move {
+            match checkout.read().await {
+                Ok(quote) if quote.session.status != Status::ReadyForPayment => {}
+                Ok(_) | Err(HostError::ToolFailed(_)) => _ = on_leave.try_run(false),
+                Err(error) => return Err(error),
+            }
+            Ok(Doing::Nothing)
+        }),
+    };
     let status = move || {
         let Session { order, messages, .. } = quote.get()?.session;
         let (tone, words) = match (order, doing.get(), messages.into_iter().next()) {
@@ -150,15 +163,15 @@ pub fn Payment(id: String, #[prop(into)] on_leave: Callback<bool>) -> impl IntoV
     view! {
         {status}
         {body}
-        <Button variant=Variant::Quiet disabled=move || checkout.is_charging() on_press=move || on_leave.run(is_paid())>
+        <Button variant=Variant::Quiet disabled=move || checkout.is_busy() on_press=leave>
             {move || if is_paid() { "Back to the shop" } else { "Change the basket" }.to_owned()}
         </Button>
     }
 }
 
 impl Checkout {
-    fn is_charging(self) -> bool {
-        matches!(self.doing.get(), Doing::InSheet | Doing::Charging(_))
+    fn is_busy(self) -> bool {
+        matches!(self.doing.get(), Doing::Reading | Doing::InSheet | Doing::Charging(_))
     }
 }
 
@@ -179,8 +192,8 @@ fn bill(Session { line_items, totals, currency, payment_mode, .. }: Session) -> 
 
 fn ways_to_pay(checkout: Checkout, Quote { session, page_url, .. }: Quote) -> AnyView {
     let way = |variant, icon, words: String, doing: Doing, pay: Box<dyn Fn() + Send + Sync>| {
-        let busy = move || checkout.doing.get() == doing && checkout.is_charging();
-        view! { <Button variant icon busy disabled=move || checkout.is_charging() on_press=move || pay()>{words}</Button> }.into_any()
+        let busy = move || checkout.doing.get() == doing && checkout.is_busy();
+        view! { <Button variant icon busy disabled=move || checkout.is_busy() on_press=move || pay()>{words}</Button> }.into_any()
     };
     let mut ways = Vec::new();
     if let Some(url) = page_url {

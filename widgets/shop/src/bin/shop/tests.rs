@@ -102,3 +102,13 @@ async fn a_closed_sheet_is_a_cancellation() {
     host.click("Pay in this chat").await;
     assert!(host.text().contains("The payment was cancelled.") && host.alerts().is_empty());
 }
+
+#[wasm_bindgen_test]
+async fn a_checkout_that_was_paid_elsewhere_is_not_left_for_another() {
+    let host = checking_out(TestHost::new(Profile::Strict)).await;
+    host.on_call(|_: GetCheckout| Ok(paid()));
+    host.click("Change the basket").await;
+    assert!(host.text().contains("Your order number is A1"));
+    host.click("Back to the shop").await;
+    assert_eq!(host.text_of("output"), "0");
+}

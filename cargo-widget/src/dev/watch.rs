@@ -1,0 +1,132 @@
+//! From a changed file to the least that must be rebuilt.
+
+use std::{
+    collections::HashSet,
+    fs,
+    path::{Path, PathBuf},
+    sync::{Arc, mpsc::channel},
+    time::Duration,
+};
+
+use anyhow::Result;
+use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+
+use super::{Dev, jobs::Jobs};
+use crate::{
+    bundle::{Bundler, Mode},
+    process::status,
+};
+
+/// An editor's save is several events.
+const SETTLE: Duration = Duration::from_millis(20);
+
+pub fn start(dev: Arc<Dev>, jobs: Jobs) -> Result<()> {
+    let (send, events) = channel();
+    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        event
+            .into_iter()
+            .filter(|it| !it.kind.is_access())
+            .flat_map(|it| it.paths)
+            .for_each(|path| _ = send.send(path));
+    })?;
+    let local = dev.workspace.metadata.packages.iter().filter(|package| package.source.is_none());
+    let roots: HashSet<PathBuf> =
+        local.filter_map(|it| Some(it.manifest_path.parent()?.into())).collect();
+    for root in &roots {
+        watcher.watch(root, RecursiveMode::NonRecursive)?;
+        fs::read_dir(root)?
+            .flatten()
+            .try_for_each(|entry| dev.watch_folder(&mut watcher, &entry.path()))?;
+    }
+    let bundler = Bundler::new(&dev.workspace)?;
+    let artifacts: Vec<_> = dev
+        .widgets
+        .iter()
+        .map(|bin| [Mode::Both, Mode::Draft].map(|mode| bundler.artifact(bin, mode)))
+        .collect();
+
+    std::thread::spawn(move || {
+        while let Ok(first) = events.recv() {
+            std::thread::sleep(SETTLE);
+            let changed: HashSet<PathBuf> = events.try_iter().chain([first]).collect();
+            for new in changed
+                .iter()
+                .filter(|path| path.parent().is_some_and(|parent| roots.contains(parent)))
+            {
+                _ = dev.watch_folder(&mut watcher, new);
+            }
+            dev.react(&changed, &artifacts, &jobs);
+        }
+    });
+    Ok(())
+}
+
+impl Dev {
+    fn watch_folder(&self, watcher: &mut RecommendedWatcher, path: &Path) -> notify::Result<()> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let is_output = path == self.workspace.metadata.target_directory || path == self.dist;
+        let is_source = path.is_dir()
+            && !is_output
+            && !name.starts_with('.')
+            && !["target", "node_modules"].contains(&&*name);
+        if is_source { watcher.watch(path, RecursiveMode::Recursive) } else { Ok(()) }
+    }
+
+    fn react(&self, changed: &HashSet<PathBuf>, artifacts: &[[PathBuf; 2]], jobs: &Jobs) {
+        for bin in self.widgets.iter().filter(|bin| changed.contains(&bin.stylesheet())) {
+            let restyle =
+                |css| self.stage.update(|state| _ = state.styles.insert(bin.name.clone(), css));
+            self.report(
+                &format!("styles of {}", bin.name),
+                bin.css().map(restyle).inspect(|()| status("Restyled", &bin.name)),
+            );
+            _ = jobs.release.send(false);
+        }
+        if changed.iter().any(|path| path.starts_with(self.workspace.root().join("cases"))) {
+            self.stage.update(|_| {});
+        }
+
+        // A failed build's list of sources is out of date, and may lack the file that mends it.
+        let has_failed = |job: &str| {
+            let is_source =
+                |path: &PathBuf| path.extension().is_some_and(|it| it == "rs" || it == "json");
+            self.stage.state.borrow().errors.contains_key(job) && changed.iter().any(is_source)
+        };
+        let changed: HashSet<PathBuf> =
+            changed.iter().map(|path| path.canonicalize().unwrap_or(path.clone())).collect();
+        let affects = |artifact: &PathBuf| {
+            changed.iter().any(|it| it.ends_with("Cargo.toml"))
+                || sources_of(artifact).any(|it| changed.contains(&it))
+        };
+        let server_is_affected = self.server.as_ref().is_some_and(|server| affects(&server.binary));
+        let affected: Vec<usize> =
+            (0..artifacts.len()).filter(|index| artifacts[*index].iter().any(affects)).collect();
+
+        // Others' drafts are out of date now, and the release build will bring their pages.
+        let on_screen = self.on_screen();
+        self.stage.state.send_if_modified(|state| {
+            affected
+                .iter()
+                .filter(|index| **index != on_screen)
+                .for_each(|index| _ = state.drafts.remove(&self.widgets[*index].name));
+            false
+        });
+        if affected.contains(&on_screen) || has_failed("draft") {
+            _ = jobs.draft.send(on_screen);
+        }
+        // A changed contract needs new pages before its server will start.
+        if !affected.is_empty() || has_failed("draft") || has_failed("release") {
+            _ = jobs.release.send(server_is_affected);
+        } else if server_is_affected || has_failed("server") {
+            _ = jobs.server.send(());
+        }
+    }
+}
+
+/// The local files that cargo built an artifact from, as it lists them for `make`.
+fn sources_of(artifact: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let rule =
+        fs::read_to_string(artifact.with_extension("d")).unwrap_or_default().replace("\\ ", "\0");
+    let files = rule.split_whitespace().skip(1).map(|file| PathBuf::from(file.replace('\0', " ")));
+    files.map(|file| file.canonicalize().unwrap_or(file)).collect::<Vec<_>>().into_iter()
+}

@@ -1,0 +1,198 @@
+//! From what a widget did, to why.
+
+use super::{
+    Scenario,
+    finding::{Finding, error, warning},
+    watch::Seen,
+};
+
+pub const FAILURE: &str = "The simulated tool failed on purpose.";
+
+/// The start of what our loader shows when the widget cannot run.
+const LAST_RESORT: &str = "This widget stopped working.";
+
+/// The first cause of a widget being unusable, if it is.
+pub fn breakdown(seen: &Seen, scenario: &Scenario) -> Option<Finding> {
+    let lacks_handshake = scenario.needs_handshake() && !seen.is_connected;
+    let has_stopped = seen.look.text.contains(LAST_RESORT);
+    let is_broken = lacks_handshake || has_stopped || seen.is_blank();
+    let was_blocked = |what: &str| {
+        let is_fatal =
+            |message: &String| message.contains("WebAssembly") || message.contains("eval");
+        seen.violations.iter().any(|(_, blocked)| blocked == what)
+            && seen.errors.iter().chain([&seen.look.text]).any(is_fatal)
+    };
+    let blocked_script = seen
+        .violations
+        .iter()
+        .find(|(directive, blocked)| directive.starts_with("script") && !blocked.ends_with("eval"));
+    let catches_wasm_error = seen.violations.iter().any(|(_, blocked)| blocked == "wasm-eval")
+        && seen.errors.is_empty()
+        && seen.hello.is_none();
+
+    if is_broken && (was_blocked("wasm-eval") || catches_wasm_error) {
+        return Some(error(
+            "blocked-wasm",
+            "It needs WebAssembly, which the standard's default policy forbids. VS Code and Goose enforce that.",
+            "Ship a JavaScript fallback. `cargo widget build` adds one, unless it is given --wasm-only.",
+        ));
+    }
+    if is_broken && was_blocked("eval") {
+        let cause = "It needs `eval` or `new Function`, which the standard's policy forbids.";
+        return Some(error(
+            "blocked-eval",
+            cause,
+            "Use a production build, and compile templates ahead of time.",
+        ));
+    }
+    if let (true, Some((directive, blocked))) = (is_broken, blocked_script) {
+        return Some(violation(directive, blocked));
+    }
+    if let (true, Some(message)) = (is_broken, seen.errors.first()) {
+        return Some(
+            match ["Storage", "sandboxed", "insecure"].iter().any(|word| message.contains(word)) {
+                true => error(
+                    "needs-storage",
+                    format!("It stops where storage is not allowed: {message}"),
+                    "Catch the error, and keep state in memory or with the host.",
+                ),
+                false => error(
+                    "script-error",
+                    format!("It stopped with an error: {message}"),
+                    "Open it in `cargo widget preview`, whose log shows what led there.",
+                ),
+            },
+        );
+    }
+    if has_stopped {
+        return Some(error(
+            "script-error",
+            seen.look.text.lines().next().unwrap_or_default(),
+            "Open it in `cargo widget preview`, whose log shows what led there.",
+        ));
+    }
+    if lacks_handshake {
+        return Some(match (&seen.hello, scenario.listens_late()) {
+            (None, _) => error(
+                "no-handshake",
+                "It never sent `ui/initialize`. Hosts keep the frame hidden, and send no result, until it has.",
+                "Connect when the page loads: `widget_core::mount`, or the SDK's `app.connect()`.",
+            ),
+            (Some(_), true) => error(
+                "no-retry",
+                "It sends `ui/initialize` once, and some hosts start to listen too late for that.",
+                "Send it again until the host answers.",
+            ),
+            (Some(_), false) => error(
+                "no-handshake",
+                "It never sent `ui/notifications/initialized`, for which hosts wait before they send the result.",
+                "Send that when the host has answered `ui/initialize`.",
+            ),
+        });
+    }
+    seen.is_blank().then(|| match scenario.fails {
+        true => error(
+            "blank-on-failure",
+            "It shows nothing when its tool fails.",
+            "When a result has `isError`, show the text of its `content`.",
+        ),
+        false => error("blank", "It shows nothing, even after the tool's result.", scenario.advice),
+    })
+}
+
+/// What is wrong with a widget that may otherwise work.
+pub fn flaws(seen: &Seen, scenario: &Scenario) -> Vec<Finding> {
+    // A page may try these to learn whether they are allowed.
+    let real = seen.violations.iter().filter(|(_, blocked)| !blocked.ends_with("eval"));
+    let mut found: Vec<Finding> =
+        real.map(|(directive, blocked)| violation(directive, blocked)).collect();
+    if let Some(hello) = &seen.hello {
+        let missing: Vec<&str> = ["appInfo", "appCapabilities", "protocolVersion"]
+            .into_iter()
+            .filter(|key| hello[key].is_null())
+            .collect();
+        let cause = format!(
+            "Its `ui/initialize` has no {}. Hosts built on the official SDK refuse that.",
+            missing.join(", ")
+        );
+        found.extend((!missing.is_empty()).then(|| {
+            error(
+                "incomplete-handshake",
+                cause,
+                "Send all of `appInfo`, `appCapabilities` and `protocolVersion`.",
+            )
+        }));
+    }
+    if seen.grows_without_end() {
+        let cause =
+            "Its height never settles: each time the host applies it, the content grows to match.";
+        found.push(error(
+            "unsettled-height",
+            cause,
+            "Let the content set the height. Look for `100vh` or `100%` with padding or a margin.",
+        ));
+    }
+    if seen.is_connected && seen.heights.is_empty() {
+        let cause = "It never reports its size, so hosts that do not measure it cut it off.";
+        found.push(warning(
+            "no-height",
+            cause,
+            "Send `ui/notifications/size-changed`, or leave the SDK's `autoResize` on.",
+        ));
+    }
+    for refusal in &seen.refused_calls {
+        let fix = "List the tool, with \"app\" in its `_meta.ui.visibility`.";
+        found.push(error(
+            "refused-call",
+            format!("It calls a tool that hosts refuse: {refusal}."),
+            fix,
+        ));
+    }
+    if scenario.fails && !seen.is_blank() && !seen.look.text.contains(FAILURE) {
+        let cause = "When its tool fails, it does not show the tool's message.";
+        found.push(warning(
+            "hidden-failure",
+            cause,
+            "When a result has `isError`, show the text of its `content`.",
+        ));
+    }
+    found
+}
+
+fn violation(directive: &str, blocked: &str) -> Finding {
+    let origin = blocked.split('/').take(3).collect::<Vec<_>>().join("/");
+    if crate::sandbox("").proxy_url.starts_with(&format!("{origin}/")) {
+        let cause = format!(
+            "It loads `{}`, but a widget is one file, with nothing beside it.",
+            &blocked[origin.len()..]
+        );
+        return error(
+            "relative-url",
+            cause,
+            "Inline it, or serve it from an absolute URL on a declared domain.",
+        );
+    }
+    if !blocked.contains("://") {
+        let cause = format!(
+            "It uses a `{blocked}:` URL where `{directive}` forbids one. Only some hosts allow that."
+        );
+        return error(
+            "blocked-url",
+            cause,
+            "Use inline scripts and styles, `data:` URLs for pictures and clips, and no workers.",
+        );
+    }
+    let (key, method) = match directive {
+        "connect-src" => ("connectDomains", "connect_domain"),
+        "frame-src" => ("frameDomains", "frame_domain"),
+        _ => ("resourceDomains", "resource_domain"),
+    };
+    let fix = format!(
+        "Add it to `_meta.ui.csp.{key}` on the resources/read item. In Rust: `Widget::{method}(\"{origin}\")`."
+    );
+    error(
+        "undeclared-domain",
+        format!("It uses {origin}, which it has not declared, so hosts block that."),
+        fix,
+    )
+}
