@@ -1,9 +1,10 @@
-// Retakes the README's pictures, after `tests/run --quick`: node docs/screenshots.js
+// Retakes the manual's pictures, after `tests/run --quick`: node docs/screenshots.js
 // With `--all FOLDER [NAME...]`, it writes a sheet for each widget instead: every state, theme and width.
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { launch } from "../tests/support/browser.js";
 import { BACKGROUND, inChat } from "../tests/support/chat.js";
+import { preview, previewPage } from "../tests/support/cli.js";
 import { gallery } from "../tests/support/servers.js";
 import { SHOWCASE, showcase, statesOf } from "../tests/support/showcase.js";
 
@@ -49,6 +50,24 @@ async function sheet(path, background, columns) {
   console.log(path);
 }
 
+async function previewShot(path, colorScheme) {
+  const stops = [];
+  const { url } = await preview({ after: (stop) => stops.push(stop) }, server.url);
+  const { page, view, button } = previewPage(
+    await browser.newPage(null, url, { viewport: { width: 1440, height: 820 }, colorScheme }),
+  );
+  await button("render_listings_widget").click();
+  for (const id of ["2", "3"]) {
+    await button("Add to ids").click();
+    await page.getByLabel(`ids ${id}`, { exact: true }).fill(id);
+  }
+  await button("Call").click();
+  await view.getByRole("button", { name: "Shortlist Harbour loft" }).click();
+  await page.getByText("has shortlisted").waitFor();
+  await page.screenshot({ path });
+  await Promise.all(stops.map((stop) => stop()));
+}
+
 /** One at a time, so that no picture is of a page that is still drawing. */
 async function each(items, make) {
   const made = [];
@@ -66,6 +85,7 @@ try {
       ["light", 320],
       ["dark", 320],
     ];
+    if (!names.length) await previewShot(join(folder, "preview.png"), "dark");
     for (const name of names.length ? names : Object.keys(SHOWCASE)) {
       const column = ([theme, width]) => each(statesOf(name), (state) => shot(name, { state, theme, width }));
       await sheet(join(folder, `${name}.png`), "#888", await each(looks, column));
@@ -75,6 +95,7 @@ try {
       const column = ([width, names]) => each(names, (name) => shot(name, { theme, width }));
       await sheet(join(folder, `gallery-${theme}.png`), BACKGROUND[theme], await each(COLUMNS, column));
     }
+    await previewShot(join(folder, "preview.png"), "light");
   }
 } finally {
   await Promise.all([browser.close(), server.stop()]);

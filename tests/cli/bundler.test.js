@@ -7,7 +7,9 @@ import { homedir, tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { after, test } from "node:test";
 
-import { page, payloads, root, target } from "../support/servers.js";
+import { launch } from "../support/browser.js";
+import { gallery, page, payloads, root, target } from "../support/servers.js";
+import { showcase } from "../support/showcase.js";
 
 const copy = mkdtempSync(join(tmpdir(), "another földer "));
 after(() => rmSync(copy, { recursive: true }));
@@ -32,17 +34,18 @@ function edit(t, file, change) {
 }
 
 function assertFails(message) {
+  const good = readDist(copy);
   const { status, stderr } = build("-p", "dice");
   assert.equal(status, 1);
   assert.match(stderr, message);
-  assert.deepEqual(readDist(copy), readDist(root), "the last good dist/ was not left alone");
+  assert.deepEqual(readDist(copy), good, "the last good dist/ was not left alone");
 }
 
-test("the same source gives the same dist/ in another folder", () => {
-  const { status, stderr } = build();
+test("the same source gives the same pages in another folder", () => {
+  const { status, stderr } = build("-p", "dice", "-p", "tasks");
   assert.equal(status, 0, stderr);
   assert.match(stderr, /Translating tasks[^]*Wrote dist\/tasks\.html, \d+ bytes/);
-  assert.deepEqual(readDist(copy), readDist(root));
+  for (const name of ["dice", "tasks"]) assert.equal(readDist(copy)[`${name}.html`], page(name));
 });
 
 test("pages are ASCII, named by their hash, and hold no local path", () => {
@@ -50,7 +53,7 @@ test("pages are ASCII, named by their hash, and hold no local path", () => {
   assert.equal(formatVersion, 1);
   for (const { name, uri } of widgets) {
     const html = page(name);
-    assert.match(html, /^<!DOCTYPE html><html><head>[\n -~]*$/);
+    assert.match(html, /^<!DOCTYPE html><html lang="en-x-page"><head>[\n -~]*$/);
     assert.equal(uri, `ui://${name}/${createHash("sha256").update(html).digest("hex").slice(0, 16)}.html`);
     const blocks = Object.values(payloads(html));
     assert.equal(blocks.length, 3);
@@ -93,4 +96,25 @@ test("one widget is the same when built alone, and only our own old files are re
   assert.equal(readDist(copy)["dice.html"], page("dice"));
   assert.equal(readDist(copy)["notes.txt"], "mine");
   assert.ok(!existsSync(join(copy, "dist/tasks.html")));
+});
+
+test("a map built with MAP_TILES declares that domain, and asks it for tiles", async (t) => {
+  const env = { ...process.env, MAP_TILES: "https://tiles.example/{z}/{x}/{y}.png" };
+  const built = spawnSync(join(target, "debug/cargo-widget"), ["build", "-p", "listings"], {
+    cwd: copy,
+    env,
+    encoding: "utf8",
+  });
+  assert.equal(built.status, 0, built.stderr);
+  const [{ _meta }] = JSON.parse(readDist(copy)["manifest.json"]).widgets;
+  assert.deepEqual(_meta.ui.csp.resourceDomains, ["https://tiles.example"]);
+
+  const [browser, server] = await Promise.all([launch(), gallery()]);
+  t.after(() => Promise.all([browser.close(), server.stop()]));
+  // This host's policy has no domains, so nothing is fetched.
+  const { view } = await browser.mount(t, {
+    ...(await showcase(server, "listings")),
+    html: readDist(copy)["listings.html"],
+  });
+  assert.match(await view.locator(".ui-map > i").first().getAttribute("style"), /tiles\.example\/1\d\/\d+\/\d+\.png/);
 });

@@ -1,46 +1,194 @@
-// The preview page, as `cargo dev` serves it and as Trunk does.
+// The preview page, as `cargo widget preview` and `cargo dev` serve it, and as Trunk does.
 import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { launch, mounted } from "../support/browser.js";
+import { launch } from "../support/browser.js";
+import { officialExample, preview, previewPage } from "../support/cli.js";
 import { eventually } from "../support/eventually.js";
-import { connect, freePort, gallery, scratch, start } from "../support/servers.js";
+import { handWritten, scriptedServer } from "../support/scripted-server.js";
+import { connect, freePort, gallery, post, scratch, start } from "../support/servers.js";
 
-const browser = await launch();
-after(() => browser.close());
+const [browser, server] = await Promise.all([launch(), gallery()]);
+after(() => Promise.all([browser.close(), server.stop()]));
 
-async function tickInPreview(t, url, serverUrl) {
-  const { page, view, engine } = mounted(await browser.newPage(t, url));
-  const call = async (tool) => {
-    await page.getByRole("button", { name: tool }).click();
-    await page.getByRole("button", { name: "Call", exact: true }).click();
-  };
-  await call("create_tasks");
-  const [list] = (await page.locator("pre").textContent()).match(/[0-9a-f]{32}/);
+const visit = async (t, url) => previewPage(await browser.newPage(t, url, { viewport: { width: 1440, height: 1000 } }));
+
+async function open(t, serverUrl = server.url) {
+  const served = await preview(t, serverUrl);
+  return { ...served, ...(await visit(t, served.url)) };
+}
+
+async function tickInPreview({ page, view, button, call, choose, engine }, serverUrl) {
+  await button("create_tasks").click();
+  await button("Add to tasks").click();
+  await page.getByLabel("title").last().fill("Second");
+  await button("Remove tasks 1").click();
+  await button("Call").click();
+  const [list] = (await page.locator(".words").textContent()).match(/[0-9a-f]{32}/);
   await call("show_tasks");
-  await view.getByRole("checkbox", { name: "Example" }).click();
-  assert.equal(await engine(), "wasm");
+  await view.getByRole("checkbox", { name: "Second" }).click();
+  assert.equal(await engine(), "js");
 
   const client = await connect(serverUrl);
   await eventually(async () => {
     const { structuredContent } = await client.callTool({ name: "show_tasks", arguments: { list } });
-    assert.equal(structuredContent.tasks[0].done, true);
+    assert.deepEqual(
+      structuredContent.tasks.map(({ done }) => done),
+      [true],
+    );
   });
   await client.close();
 
-  await page.getByLabel("Allow WebAssembly").uncheck();
-  await eventually(async () => assert.equal(await engine(), "js"));
-  await view.getByRole("checkbox").waitFor();
+  await choose("Engine", "Wasm allowed");
+  await eventually(async () => assert.equal(await engine(), "wasm"));
+  await view.getByRole("checkbox", { checked: true }).waitFor();
 }
 
-test("cargo dev serves a page on which to call a tool and use its widget", async (t) => {
+test("the switches reach the widget, and its state outlasts a remount and a change of host", async (t) => {
+  const { view, call, choose, button, inspect } = await open(t);
+  await call("show_restaurant_list");
+  await view.getByRole("button", { name: "Favourite: Ember & Crust" }).click();
+  await (await inspect("What the model sees")).getByText("favourite restaurants: Ember").waitFor();
+  await (await inspect("State")).getByText('"favourites"').waitFor();
+  await (await inspect("Log")).getByText("CSP: script-src blocked wasm-eval").waitFor();
+
+  await choose("Theme", "dark");
+  await view.locator("html[data-theme=dark]").waitFor();
+  await choose("Locale", "de-DE");
+  await choose("Device", "phone");
+  await eventually(async () => assert.ok((await view.locator("html").evaluate(() => innerWidth)) < 375));
+  await choose("Display", "fullscreen");
+  await view.locator("[data-mode=fullscreen]").waitFor();
+
+  for (const [again, hasOpenAi] of [
+    [() => button("Remount").click(), false],
+    [() => choose("Host", "window.openai only"), true],
+  ]) {
+    await view.locator("html").evaluate((html) => html.classList.add("old"));
+    await again();
+    await view.locator("html:not(.old) [aria-pressed=true]").waitFor();
+    await view.getByText("★ 4,8").waitFor();
+    assert.equal(await view.locator("html").evaluate(() => "openai" in window), hasOpenAi);
+  }
+});
+
+test("the modal, the payment sheet and the file library work", async (t) => {
+  const { page, view, modal, call, choose, button, inspect } = await open(t);
+  await choose("Host", "Like ChatGPT");
+  await button("create_board").click();
+  await page.getByLabel("details").fill("Only for the widget");
+  await button("Call").click();
+  await page.locator(".words").waitFor();
+  await call("show_board");
+  await view.getByRole("button", { name: "Example", exact: true }).click();
+  await modal.getByText("Only for the widget").waitFor();
+  await modal.getByRole("button", { name: "Close" }).click();
+  assert.doesNotMatch(await (await inspect("What the model sees")).textContent(), /Only for the widget/);
+
+  await call("show_shop");
+  for (const name of ["Add Stoneware mug", "Check out", "Pay in this chat"])
+    await view.getByRole("button", { name }).click();
+  await page.getByText("23.76 USD").waitFor();
+  await button("Close").click();
+  await view.getByText("The payment was cancelled").waitFor();
+  await view.getByRole("button", { name: "Pay in this chat" }).click();
+  await button("Pay").click();
+  await view.getByText("Your order number is").waitFor();
+
+  await call("show_images");
+  await view.locator("[type=file]").setInputFiles("docs/images/gallery-light.png");
+  await view.getByRole("button", { name: "Download original" }).waitFor();
+  await view.getByRole("button", { name: "From your library" }).click();
+  await button("sample.png").click();
+  await (await inspect("What the model sees")).getByText(/"file_1",\s+"file_0"/).waitFor();
+});
+
+test("input streams, calls can be slow or fail, and a case is saved once", async (t) => {
+  const { page, view, call, button, fault, inspect, cases } = await open(t);
+  await page.getByLabel("Stream the input").click();
+  await call("explore_orders", { title: "A heading that takes a while to write" });
+  await view.getByRole("heading", { name: /^A heading(?!.*write)/ }).waitFor();
+  await (await inspect("Log")).getByText("tool-input-partial").first().waitFor();
+  await page.getByLabel("Stream the input").click();
+
+  await call("render_dice_widget", { sides: "20", value: "17" });
+  await view.getByText("17").waitFor();
+  for (const expected of [() => button("lucky"), () => page.getByText("lucky.json exists")]) {
+    await page.getByLabel("Save the last call as").fill("lucky");
+    await button("Save").click();
+    await expected().waitFor();
+  }
+  const saved = readFileSync(join(cases, "lucky.json"), "utf8");
+  assert.deepEqual(JSON.parse(saved).input, { sides: 20, value: 17 });
+
+  await fault("Slow calls");
+  await fault("Failed calls");
+  await button("Call").click();
+  await view.locator("[aria-busy=true]").waitFor();
+  await view.getByText("The call failed").waitFor();
+
+  writeFileSync(join(cases, "Notepad.JSON"), `\ufeff${saved.replaceAll("\n", "\r\n")}`);
+  await page.reload();
+  await button("Notepad").click();
+  await view.getByText("17").waitFor();
+});
+
+test("a widget gets its declared domains only, and cannot reach the preview's endpoints", async (t) => {
+  const entry = { html: handWritten({ before: "fetch('https://api.example/a').catch(() => {})" }) };
+  const scripted = await scriptedServer(t, { show: entry });
+  const { url, view, call, inspect } = await open(t, scripted.url);
+  const { port } = new URL(url);
+  const own = [`http://127.0.0.1:${port}`, `http://localhost:${port}`];
+  entry.resource = { _meta: { ui: { csp: { connectDomains: own } } } };
+  await call("show");
+  await view.getByText("Hello").waitFor();
+  await (await inspect("Log")).getByText("connect-src blocked https://api.example/a").waitFor();
+
+  const body = { method: "tools/call", params: { name: "show" } };
+  const tried = await view.locator("html").evaluate(
+    (_, [own, body]) => {
+      const options = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+      return Promise.all(
+        own.map((origin) =>
+          fetch(`${origin}/api/mcp`, options).then(
+            (it) => it.status,
+            () => "blocked",
+          ),
+        ),
+      );
+    },
+    [own, body],
+  );
+  assert.deepEqual(tried, ["blocked", 403]);
+  for (const headers of [{}, { origin: "null" }, { origin: own[1] }, { origin: own[0], host: "rebound.example" }]) {
+    assert.equal((await post(`${url}api/mcp`, body, headers)).status, 403);
+  }
+  assert.equal(scripted.calls.length, 1);
+});
+
+const OFFICIAL = {
+  "basic-vanillajs": ["get-time", /\d{4}-\d\d-\d\dT/],
+  "budget-allocator": ["get-budget-data", /Engineering/],
+  "cohort-heatmap": ["get-cohort-data", /\d+ users|M1\b/],
+};
+
+for (const [name, [tool, shows]] of Object.entries(OFFICIAL)) {
+  test(`the official ${name} example runs`, async (t) => {
+    const { call, view } = await open(t, await officialExample(t, name));
+    await call(tool);
+    await view.getByText(shows).first().waitFor();
+  });
+}
+
+test("cargo dev serves the page beside the gallery, and stops both", async (t) => {
   const args = ["dev", "--port", "0", "--preview-port", "0", "--out", "target/e2e/dev"];
   const dev = await start("cargo", args, /^ +Preview (\S+)/, {
     env: { ...process.env, WIDGET_DATABASE: join(scratch(), "db") },
   });
   const [, serverUrl] = dev.log.join("\n").match(/^ +Server (\S+)/m);
   try {
-    await tickInPreview(t, dev.match[1], serverUrl);
+    await tickInPreview(await visit(t, dev.match[1]), serverUrl);
   } finally {
     await dev.stop();
   }
@@ -49,15 +197,11 @@ test("cargo dev serves a page on which to call a tool and use its widget", async
 
 test("trunk serve builds the same page from index.html", async (t) => {
   const port = await freePort();
-  const server = await gallery();
   const trunk = await start("sh", ["-c", `exec trunk serve --offline --port ${port} >&2`], /server listening at/);
-  try {
-    await eventually(
-      async () => assert.match(await (await fetch(`http://127.0.0.1:${port}/`)).text(), /\.wasm/),
-      600_000,
-    );
-    await tickInPreview(t, `http://127.0.0.1:${port}/?server=${server.url}`, server.url);
-  } finally {
-    await Promise.all([trunk.stop(), server.stop()]);
-  }
+  t.after(() => trunk.stop());
+  await eventually(
+    async () => assert.match(await (await fetch(`http://127.0.0.1:${port}/`)).text(), /\.wasm/),
+    600_000,
+  );
+  await tickInPreview(await visit(t, `http://127.0.0.1:${port}/?server=${server.url}`), server.url);
 });

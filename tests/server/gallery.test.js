@@ -15,6 +15,7 @@ import {
   target,
   transports,
 } from "../support/servers.js";
+import { SHOWCASE, showcase } from "../support/showcase.js";
 
 const server = await gallery();
 after(() => server.stop());
@@ -27,10 +28,8 @@ for (const [transport, connectClient] of Object.entries(clients)) {
     const client = await connectClient();
     t.after(() => client.close());
     const { tools } = await client.listTools();
-    assert.deepEqual(
-      tools,
-      manifest.widgets.flatMap((widget) => widget.tools),
-    );
+    const byName = (tools) => Object.fromEntries(tools.map((tool) => [tool.name, tool]));
+    assert.deepEqual(byName(tools), byName(manifest.widgets.flatMap((widget) => widget.tools)));
     const { resources } = await client.listResources();
     assert.deepEqual(
       resources.map(({ uri }) => uri),
@@ -50,13 +49,22 @@ test("only render tools own a widget, under every name that hosts read", async (
   const { tools } = await server.client.listTools();
   const owners = tools.filter(({ _meta }) => _meta.ui.resourceUri);
   assert.deepEqual(
-    owners.map(({ name }) => name),
-    ["render_dice_widget", "show_tasks"],
+    owners.map(({ name }) => name).toSorted(),
+    Object.values(SHOWCASE)
+      .map(({ tool }) => tool)
+      .toSorted(),
   );
   for (const { _meta } of owners) {
-    assert.match(_meta.ui.resourceUri, /^ui:\/\/\w+\/[0-9a-f]{16}\.html$/);
+    assert.match(_meta.ui.resourceUri, /^ui:\/\/[\w-]+\/[0-9a-f]{16}\.html$/);
     assert.equal(_meta["openai/outputTemplate"], _meta.ui.resourceUri);
     assert.equal(_meta["ui/resourceUri"], _meta.ui.resourceUri);
+  }
+});
+
+test("each widget's result reads as text alone", async () => {
+  for (const name of Object.keys(SHOWCASE)) {
+    const { result } = await showcase(server, name);
+    assert.match(result.content[0].text, /^[^{]*\w+ \w+/, name);
   }
 });
 
@@ -112,16 +120,21 @@ test("a dist/ that does not fit stops the server, with the fix", () => {
 
   cpSync(join(root, "dist"), dist, { recursive: true });
   const write = (text) => writeFileSync(join(dist, "manifest.json"), text);
-  write(JSON.stringify({ ...manifest, widgets: manifest.widgets.slice(1) }));
+  write(JSON.stringify({ ...manifest, widgets: manifest.widgets.filter(({ name }) => name !== "dice") }));
   assert.match(complaint(), /`render_dice_widget` is shown by the widget `dice`, which has not been built/);
-  write(JSON.stringify(manifest).replaceAll('"title":{', '"name":{'));
+  write(JSON.stringify(manifest).replaceAll('"category":{', '"group":{'));
   assert.match(complaint(), /`tasks` was built against another version of `create_tasks`/);
 });
 
 test("the official Python client works over HTTP and stdio", () => {
   const script = join(import.meta.dirname, "client.py");
   const printed = execFileSync("python", [script, server.url, galleryBinary, join(scratch(), "db")], { cwd: root });
-  const seen = { tools: 5, done: true, page: page("tasks").length, isError: true };
+  const seen = {
+    tools: new Set(manifest.widgets.flatMap(({ tools }) => tools.map(({ name }) => name))).size,
+    done: true,
+    page: page("tasks").length,
+    isError: true,
+  };
   assert.deepEqual(JSON.parse(printed), { http: seen, "http, with a handshake": seen, stdio: seen });
 });
 

@@ -1,0 +1,112 @@
+// `cargo widget check`.
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { check, cli, officialExample, run } from "../support/cli.js";
+import { handWritten, SAFE, scriptedServer } from "../support/scripted-server.js";
+import { freePort, gallery, manifest, page, scratch } from "../support/servers.js";
+
+const broken = (options) => ({ html: handWritten(options) });
+
+/** Each with all that `check` should say of it. No request leaves the browser: the policy blocks them. */
+const CASES = {
+  sound: [{}],
+  "only-wasm": [
+    { html: page("dice", "target/e2e/wasm-only"), result: { structuredContent: { sides: 6, value: 1 } } },
+    "error blocked-wasm",
+  ],
+  "needs-eval": [broken({ before: "new Function('1')()" }), "error blocked-eval"],
+  "foreign-script": [
+    broken({ head: '<script src="https://cdn.example/a.js"></script>', before: "library()" }),
+    "error undeclared-domain",
+  ],
+  "foreign-fetch": [broken({ before: "fetch('https://api.example/a').catch(() => {})" }), "error undeclared-domain"],
+  "own-files": [{ html: '<script src="/assets/main.js"></script>' }, "error relative-url"],
+  "never-confirms": [broken({ confirm: false }), "error no-handshake"],
+  "says-nothing": [{ html: "<p>Hello</p>" }, "error no-handshake"],
+  "half-hello": [broken({ hello: { protocolVersion: "2026-01-26" } }), "error incomplete-handshake"],
+  throws: [broken({ show: "result.missing.field" }), "error script-error"],
+  "plain-html": [{ resource: { mimeType: "text/html" } }, "error wrong-mime-type"],
+  "not-there": [{ html: null }, "error missing-resource"],
+  huge: [broken({ head: `<!--${"x".repeat(1 << 20)}-->` }), "warning too-large"],
+  "full-height": [broken({ head: "<style>body { height: 100vh; margin: 8px }</style>" }), "error unsettled-height"],
+  "ignores-failure": [
+    broken({ show: "if (!result.isError) document.body.textContent = 'Fine'" }),
+    "error blank-on-failure",
+  ],
+  "needs-meta": [
+    broken({ show: "document.body.textContent = result.isError ? result.content[0].text : result._meta.extra" }),
+    "warning script-error",
+  ],
+  "needs-storage": [broken({ before: "localStorage.getItem('a')" }), "warning needs-storage"],
+  "asks-once": [broken({ retry: false }), "warning no-retry"],
+  unmarked: [{ tool: { annotations: undefined } }, "warning missing-annotations"],
+  writes: [{ tool: { annotations: { ...SAFE, readOnlyHint: false } } }],
+};
+
+test("each broken widget gets its own cause, and no write is called", async (t) => {
+  const server = await scriptedServer(
+    t,
+    Object.fromEntries(Object.entries(CASES).map(([name, [entry]]) => [name, entry])),
+  );
+  const { status, findings } = await check(server.url);
+  const about = (name) => findings.filter(({ subject }) => [name, `ui://${name}/page.html`].includes(subject));
+  assert.deepEqual(
+    Object.keys(CASES).map((name) => [name, ...about(name).map(({ severity, code }) => `${severity} ${code}`)]),
+    Object.entries(CASES).map(([name, [, ...expected]]) => [name, ...expected]),
+  );
+  assert.equal(status, 1);
+  assert.match(about("foreign-script")[0].fix, /resourceDomains.*https:\/\/cdn\.example"/);
+  assert.match(about("foreign-fetch")[0].fix, /connectDomains.*https:\/\/api\.example"/);
+  assert.deepEqual(about("needs-meta")[0].seenIn, ["a host that drops _meta", "a host that passes on only content"]);
+  assert.deepEqual(
+    server.calls.filter(({ name }) => ["writes", "unmarked"].includes(name)),
+    [],
+  );
+});
+
+test("the whole gallery passes", async (t) => {
+  const server = await gallery();
+  t.after(() => server.stop());
+  const { status, widgets, findings } = await check(server.url, "--deny-warnings");
+  assert.deepEqual([status, findings], [0, []]);
+  assert.deepEqual(
+    widgets.map(({ uri }) => uri).toSorted(),
+    manifest().widgets.map(({ uri }) => uri),
+  );
+});
+
+test("a page is checked alone, in Firefox too, and the report is plain text in a pipe", async () => {
+  const file = join(scratch(), "a page.html");
+  writeFileSync(file, page("dice", "target/e2e/wasm-only"));
+  const { status, stdout } = await run(cli, ["check", file, "--browser", "firefox"]);
+  assert.equal(status, 1);
+  assert.match(
+    stdout,
+    /^error\[blocked-wasm\]: ui:\/\/a page\.html\n +cause: It needs WebAssembly.*\n +fix: .*--wasm-only/,
+  );
+});
+
+test("what cannot be checked exits with 2, and says why", async () => {
+  const cases = scratch();
+  writeFileSync(join(cases, "bad.json"), "{");
+  for (const [args, message] of [
+    [["nowhere"], /there is no nowhere/],
+    [[scratch()], /manifest\.json.*cargo widget build/],
+    [[`http://127.0.0.1:${await freePort()}/mcp`], /cannot connect/],
+    [["dist", "--cases", cases], /bad\.json.*line 1/],
+  ]) {
+    const { status, stderr } = await run(cli, ["check", ...args]);
+    assert.equal(status, 2);
+    assert.match(stderr, message);
+  }
+});
+
+for (const name of ["basic-vanillajs", "budget-allocator", "cohort-heatmap"]) {
+  test(`the official ${name} example has no errors`, async (t) => {
+    const { status, findings } = await check(await officialExample(t, name));
+    console.log(name, JSON.stringify(findings.map((it) => [it.severity, it.code, it.cause, it.seenIn])));
+    assert.equal(status, 0);
+  });
+}
