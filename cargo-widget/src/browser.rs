@@ -93,12 +93,22 @@ impl Browser {
         let port = TcpListener::bind("127.0.0.1:0")?.local_addr()?.port();
         let mut command = Command::new(&driver.path);
         command.arg(format!("--port={port}")).stdout(Stdio::null()).stderr(Stdio::null());
+        // ChromeDriver obeys any page on localhost, as a widget is, that knows its address.
+        let base = if driver.kind == Kind::Chrome {
+            format!("/{:032x}", rand::random::<u128>())
+        } else {
+            String::new()
+        };
+        command.args((!base.is_empty()).then(|| format!("--url-base={base}")));
         let running = Running(
             command.spawn().with_context(|| format!("cannot run {}", driver.path.display()))?,
         );
         let client = reqwest::Client::builder().no_proxy().timeout(PATIENCE).build()?;
-        let mut browser =
-            Self { session: format!("http://127.0.0.1:{port}/session"), client, _driver: running };
+        let mut browser = Self {
+            session: format!("http://127.0.0.1:{port}{base}/session"),
+            client,
+            _driver: running,
+        };
 
         let started = Instant::now();
         while std::net::TcpStream::connect(("127.0.0.1", port)).is_err() {
@@ -193,9 +203,7 @@ impl Drop for Browser {
 
 fn is_root() -> bool {
     #[cfg(unix)]
-    return tempfile::tempfile()
-        .and_then(|it| it.metadata())
-        .is_ok_and(|it| std::os::unix::fs::MetadataExt::uid(&it) == 0);
+    return rustix::process::geteuid().is_root();
     #[cfg(not(unix))]
     false
 }

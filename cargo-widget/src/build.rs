@@ -36,6 +36,10 @@ pub struct Options {
 }
 
 impl Options {
+    pub fn of(packages: &[String]) -> Self {
+        Self { package: packages.into(), ..Self::default() }
+    }
+
     pub fn folder(&self, workspace: &Workspace) -> Result<PathBuf> {
         Ok(std::path::absolute(self.out.clone().unwrap_or_else(|| workspace.root().join("dist")))?)
     }

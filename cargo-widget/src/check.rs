@@ -46,7 +46,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     let stage = Stage::new(target, remote, pages, options.cases.clone());
     stage.cases()?;
     let driver = Driver::find(options.browser)?;
-    let url = preview::serve(preview::listen(0)?, stage)?;
+    let url = preview::serve_headless(stage)?;
     let report = Browser::start(&driver)?
         .report_of(&format!("{url}?check"), |uri| status("Checking", uri))?;
 

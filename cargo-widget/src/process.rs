@@ -5,7 +5,7 @@ use std::{
     io::BufReader,
     path::PathBuf,
     process::{Child, Command, Stdio},
-    sync::LazyLock,
+    sync::{LazyLock, Mutex, MutexGuard, PoisonError},
 };
 
 use anstyle::{AnsiColor, Style};
@@ -94,6 +94,36 @@ pub struct Running(pub Child);
 impl Drop for Running {
     fn drop(&mut self) {
         _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+/// A long job, with all that it starts, which can be stopped from another thread.
+#[derive(Default)]
+pub struct Background(Mutex<Option<u32>>);
+
+impl Background {
+    /// Gives whether it succeeded, and its standard error.
+    pub fn run(&self, command: &mut Command) -> Result<(bool, String)> {
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(command, 0);
+        let child =
+            command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
+        *self.id() = Some(child.id());
+        let ended = child.wait_with_output();
+        self.id().take();
+        Ok(ended.map(|it| (it.status.success(), String::from_utf8_lossy(&it.stderr).into()))?)
+    }
+
+    /// Elsewhere, the console's own Ctrl-C reaches it.
+    pub fn stop(&self) {
+        #[cfg(unix)]
+        if let Some(group) = self.id().and_then(|id| rustix::process::Pid::from_raw(id as i32)) {
+            _ = rustix::process::kill_process_group(group, rustix::process::Signal::TERM);
+        }
+    }
+
+    fn id(&self) -> MutexGuard<'_, Option<u32>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

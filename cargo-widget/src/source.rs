@@ -6,7 +6,7 @@ use std::{
     time::UNIX_EPOCH,
 };
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use reqwest::Url;
 use toml::{Table, Value};
 
@@ -47,16 +47,19 @@ pub fn identity() -> Result<String> {
 }
 
 impl Source {
-    pub fn of_this_program() -> Self {
+    pub fn of_this_program() -> Result<Self> {
         let built_in = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap_or(Path::new(""));
-        match installed_from().as_deref().and_then(Self::parse) {
+        Ok(match installed_from().as_deref().and_then(Self::parse) {
             Some(source) => source,
             None if built_in.join("widget-core").is_dir() => Self::Checkout(built_in.into()),
             None if built_in.join(format!("widget-core-{VERSION}")).is_dir() => {
                 Self::Packages(built_in.into())
             }
-            None => Self::Registry,
-        }
+            None => bail!(
+                "this program was built in {}, which has gone. Install it again",
+                built_in.display()
+            ),
+        })
     }
 
     /// Reads a source id of cargo's, unless it is a path.

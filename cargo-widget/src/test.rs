@@ -74,18 +74,22 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
     test("in the browser", &mut cargo, &packages)?;
 
     options.screenshots.as_ref().map_or(Ok(()), |folder| {
-        screenshots(workspace, &driver, folder).context("taking screenshots")
+        screenshots(workspace, &options.package, &driver, folder).context("taking screenshots")
     })
 }
 
-fn screenshots(workspace: &Workspace, driver: &Driver, folder: &Path) -> Result<()> {
-    let dist = build::run(workspace, &build::Options::default())?;
-    let (_server, url) = match workspace.server_url() {
-        Some(url) => (None, url.to_owned()),
-        None => dev::Server::start(&dev::Server::compile(workspace)?, &dist, &["--port=0".into()])
-            .map(|it| (it.url.clone(), it))
-            .map(|(url, it)| (Some(it), url))?,
-    };
+fn screenshots(
+    workspace: &Workspace,
+    packages: &[String],
+    driver: &Driver,
+    folder: &Path,
+) -> Result<()> {
+    let dist = build::run(workspace, &build::Options::of(packages))?;
+    let start =
+        || dev::Server::start(&dev::Server::compile(workspace)?, &dist, &["--port=0".into()]);
+    let server = workspace.server_url().is_none().then(start).transpose()?;
+    let url =
+        server.as_ref().map_or(workspace.server_url().unwrap_or_default(), |it| &it.url).to_owned();
     let stage = Stage::new(
         &url,
         Some(Remote::new(&url)?),
@@ -97,7 +101,7 @@ fn screenshots(workspace: &Workspace, driver: &Driver, folder: &Path) -> Result<
         !cases.is_empty(),
         "there are no saved cases. Save one in the preview of `cargo widget dev`"
     );
-    let (url, browser) = (preview::serve(preview::listen(0)?, stage)?, Browser::start(driver)?);
+    let (url, browser) = (preview::serve_headless(stage)?, Browser::start(driver)?);
     fs::create_dir_all(folder)?;
     for name in cases.iter().map(|case| &case.name) {
         for (theme, width) in [("light", "720"), ("dark", "720"), ("light", "360"), ("dark", "360")]

@@ -27,6 +27,15 @@ const CASES = {
   "says-nothing": [{ html: "<p>Hello</p>" }, "error no-handshake"],
   "half-hello": [broken({ hello: { protocolVersion: "2026-01-26" } }), "error incomplete-handshake"],
   throws: [broken({ show: "result.missing.field" }), "error script-error"],
+  "throws-later": [
+    broken({ before: "document.body.append('Loading')", show: "result.missing.field" }),
+    "error script-error",
+  ],
+  "in-shadow": [
+    broken({
+      show: "(document.body.shadowRoot ?? document.body.attachShadow({ mode: 'open' })).replaceChildren(Object.assign(document.createElement('p'), { textContent: result.content[0].text }))",
+    }),
+  ],
   "plain-html": [{ resource: { mimeType: "text/html" } }, "error wrong-mime-type"],
   "not-there": [{ html: null }, "error missing-resource"],
   huge: [broken({ head: `<!--${"x".repeat(1 << 20)}-->` }), "warning too-large"],

@@ -164,6 +164,8 @@ test("a widget gets its declared domains only, and cannot reach the preview's en
   for (const headers of [{}, { origin: "null" }, { origin: own[1] }, { origin: own[0], host: "rebound.example" }]) {
     assert.equal((await post(`${url}api/mcp`, body, headers)).status, 403);
   }
+  // Nor can a link start the parts of the page that call tools by themselves.
+  assert.equal((await fetch(`${url}?check`)).url, url);
   assert.equal(scripted.calls.length, 1);
 });
 

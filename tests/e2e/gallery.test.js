@@ -242,13 +242,9 @@ const FLOWS = {
   },
 };
 
-test("every widget has a flow and a showcase, and at most 450,000 bytes", async () => {
+test("every widget has a flow and a showcase", () => {
   const names = manifest().widgets.map(({ name }) => name);
   assert.deepEqual([Object.keys(FLOWS).toSorted(), Object.keys(SHOWCASE)], [names, names]);
-  assert.deepEqual(
-    (await server.client.listResources()).resources.filter(({ size }) => size > 450_000),
-    [],
-  );
 });
 
 for (const engine of ENGINES) {

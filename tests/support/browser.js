@@ -63,7 +63,7 @@ export async function launch() {
     const context = await browser.newContext({ viewport: { width: 640, height: 480 }, ...device });
     test?.after(() => context.close());
     const page = await context.newPage();
-    page.setDefaultTimeout(30_000);
+    page.setDefaultTimeout(Number(process.env.E2E_TIMEOUT ?? 30_000));
     await page.goto(url);
     return page;
   }

@@ -79,7 +79,7 @@ export async function inChat(browser, t, call, options = {}) {
       locale,
       displayMode: "inline",
       availableDisplayModes: ["inline", "fullscreen", "pip"],
-      ...(!openai && { viewState: saved }),
+      ...(!openai && { viewState: saved ?? null }),
     },
     capabilities: {
       openLinks: {},

@@ -54,6 +54,8 @@ export async function install({ from = "git", release = false } = {}) {
     );
     await succeed("cargo", ["install", "--path", folder("cargo-widget"), ...patches, ...options], { cwd: home });
   }
+  // The install has put its own build where this workspace's belongs.
+  await succeed("cargo", ["build", "-p", "cargo-widget"]);
   return {
     ...process.env,
     PATH: join(home, "bin") + delimiter + process.env.PATH,

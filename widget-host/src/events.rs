@@ -25,6 +25,8 @@ pub enum Event {
         /// A URL, or a word such as `wasm-eval` or `blob`.
         blocked: String,
     },
+    /// A framed page's script at this URL did not load.
+    Unloaded(String),
     /// A framed page threw this, and did not catch it.
     Error(String),
 }

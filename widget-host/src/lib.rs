@@ -39,9 +39,10 @@ mod results;
 
 pub use calls::Call;
 pub use events::Event;
-pub use frame::{Framed, Look, Sandbox, is_origin, run_sandbox_proxy};
+pub use frame::{Framed, Look, Sandbox, is_origin, may_be_probe, run_sandbox_proxy};
 pub use host::TestHost;
 pub use model::ModelView;
 pub use profile::{Fault, Profile};
+pub use results::failure;
 pub use serde_json::{Value, json};
 pub use widget_protocol::wire::Feature;

@@ -15,7 +15,8 @@ pub(crate) fn success(output: Value, hidden: Value) -> Value {
     result
 }
 
-pub(crate) fn failure(message: &str) -> Value {
+/// A tool's result that says that it failed.
+pub fn failure(message: &str) -> Value {
     json!({ "content": [{ "type": "text", "text": message }], "isError": true })
 }
 

@@ -16,7 +16,7 @@ use widget_host::Sandbox;
 
 /// Starts whichever part the page's address asks for.
 pub fn start() {
-    if query("sandbox").is_some() {
+    if window().location().search().is_ok_and(|it| it.starts_with("?sandbox&")) {
         // A frame whose colour scheme is not its parent's gets an opaque background.
         set_theme(&query("theme").unwrap_or_default());
         widget_host::run_sandbox_proxy().forget();

@@ -5,7 +5,7 @@
 
 use gloo_net::http::Request;
 use serde_json::{Value, json};
-use widget_protocol::wire::method;
+use widget_protocol::wire::{MIME_TYPE, method};
 
 use crate::{items, query, text};
 
@@ -78,11 +78,24 @@ pub async fn resource(uri: &str, may_be_draft: bool) -> Result<Value, String> {
             String::from_utf8_lossy(&bytes.chars().map(|byte| byte as u8).collect::<Vec<_>>())
                 .into();
     }
+    if resource["_meta"]["ui"].is_null() {
+        // Hosts then take it from the resource's entry in the list.
+        let listed = request(method::LIST_RESOURCES, json!({})).await.unwrap_or_default();
+        resource["_meta"] = items(&listed["resources"])
+            .iter()
+            .find(|it| it["uri"] == uri)
+            .map(|it| it["_meta"].clone())
+            .unwrap_or_default();
+    }
     Ok(resource)
 }
 
-pub fn failure(message: &str) -> Value {
-    json!({ "content": [{ "type": "text", "text": message }], "isError": true })
+pub fn is_widget(resource: &Value) -> bool {
+    text(&resource["mimeType"]).replace(' ', "").eq_ignore_ascii_case(MIME_TYPE)
+}
+
+pub fn is_read_only(tools: &[Value], name: &str) -> bool {
+    tools.iter().any(|tool| tool["name"] == name && tool["annotations"]["readOnlyHint"] == true)
 }
 
 /// Why a host would not let a view call this tool, if it would not.

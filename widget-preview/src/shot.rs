@@ -25,10 +25,16 @@ pub fn Shot(case: String) -> impl IntoView {
         ) else {
             return Ok(false);
         };
-        let result = if case["result"].is_null() {
-            server::call(&name, &case["input"]).await?
-        } else {
-            case["result"].clone()
+        let result = match case["result"].clone() {
+            serde_json::Value::Null if server::is_read_only(&tools, &name) => {
+                server::call(&name, &case["input"]).await?
+            }
+            serde_json::Value::Null => {
+                return Err(format!(
+                    "`{name}` is not marked read-only, so the case needs a saved `result`"
+                ));
+            }
+            saved => saved,
         };
         let host = TestHost::new(Profile::Strict)
             .with_context(json!({ "theme": theme }))

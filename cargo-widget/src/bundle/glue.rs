@@ -23,6 +23,12 @@ pub struct Glue(Vec<Item>);
 
 impl Glue {
     pub fn parse(source: &str) -> Result<Self> {
+        // wasm-bindgen copies text in a character at a time, which is slow for a long one. It has this other way.
+        let source = &source.replacen(
+            "if (realloc === undefined) {",
+            "if (realloc === undefined || arg.length > 256) {",
+            1,
+        );
         let allocator = Allocator::default();
         let parsed = Parser::new(&allocator, source, SourceType::mjs()).parse();
         ensure!(parsed.diagnostics.is_empty(), "wasm-bindgen's JavaScript does not parse");

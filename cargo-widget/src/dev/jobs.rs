@@ -36,9 +36,12 @@ impl Jobs {
         let ((draft, drafts), (release, releases), (server, restarts)) =
             (channel(), channel(), channel());
         let jobs = Self { draft, release, server };
+        let release = jobs.release.clone();
         let (for_drafts, for_releases, for_restarts, restart) =
             (dev.clone(), dev.clone(), dev.clone(), jobs.server.clone());
-        std::thread::spawn(move || for_drafts.report("draft", for_drafts.make_drafts(&drafts)));
+        std::thread::spawn(move || {
+            for_drafts.report("draft", for_drafts.make_drafts(&drafts, &release))
+        });
         std::thread::spawn(move || for_releases.make_releases(&releases, &restart));
         std::thread::spawn(move || {
             while let Ok(()) = restarts.recv() {
@@ -68,7 +71,7 @@ impl Dev {
         }
     }
 
-    fn make_drafts(&self, wanted: &Receiver<usize>) -> Result<()> {
+    fn make_drafts(&self, wanted: &Receiver<usize>, release: &Sender<bool>) -> Result<()> {
         let bundler = Bundler::new(&self.workspace)?;
         // The first edit would otherwise wait for every dependency to compile.
         _ = bundler.compile(&self.widgets[self.on_screen()], Mode::Draft);
@@ -88,7 +91,10 @@ impl Dev {
                 });
                 status("Reloaded", format!("{} in {:.1?}", bin.name, started.elapsed()));
             };
+            let is_mended =
+                scripts.is_ok() && self.stage.state.borrow().errors.contains_key("draft");
             self.report("draft", scripts.map(publish));
+            _ = is_mended.then(|| release.send(false));
         }
         Ok(())
     }
@@ -124,10 +130,9 @@ impl Dev {
         build
             .args(self.build.package.iter().map(|name| format!("--package={name}")))
             .args(self.build.wasm_only.then_some("--wasm-only"));
-        let ended = build.output()?;
-        let said = String::from_utf8_lossy(&ended.stderr);
+        let (succeeded, said) = self.background.run(&mut build)?;
         ensure!(
-            ended.status.success(),
+            succeeded,
             "the full build failed:\n{}",
             said.find("error").map_or(&*said, |start| &said[start..])
         );

@@ -16,7 +16,7 @@ pub use server::Server;
 use crate::{
     build, dist,
     preview::{self, Remote, Stage},
-    process::{RUNTIME, interrupted, status},
+    process::{Background, RUNTIME, interrupted, status},
     workspace::{WidgetBin, Workspace},
 };
 
@@ -48,6 +48,7 @@ struct Dev {
     stage: Arc<Stage>,
     /// `None` where the server is not ours to run.
     server: Option<OwnServer>,
+    background: Background,
 }
 
 struct OwnServer {
@@ -70,7 +71,11 @@ pub fn run(workspace: Workspace, options: Options) -> Result<()> {
         arguments.push(format!("--port={}", spare.local_addr()?.port()));
     }
 
+    let watch = watch::Watch::start(&workspace, build.folder(&workspace)?)
+        .context("watching the source")?;
     let (dist, widgets) = (build::run(&workspace, &build)?, workspace.widgets(&build.package)?);
+    // Before the server starts, which a signal during this build would leave running.
+    let page = preview::html()?;
     let (url, server) = match foreign {
         Some(url) => (url, None),
         None => {
@@ -88,14 +93,23 @@ pub fn run(workspace: Workspace, options: Options) -> Result<()> {
         dist::read(&dist)?,
         workspace.root().join("cases"),
     );
-    let preview = preview::serve(listener, stage.clone())?;
-    let dev = Arc::new(Dev { workspace, widgets, build, dist, stage, server });
-    watch::start(dev.clone(), jobs::Jobs::start(&dev)?).context("watching the source")?;
+    let preview = preview::serve(listener, page, stage.clone())?;
+    let dev = Arc::new(Dev {
+        workspace,
+        widgets,
+        build,
+        dist,
+        stage,
+        server,
+        background: Background::default(),
+    });
+    watch.drive(dev.clone(), jobs::Jobs::start(&dev)?)?;
 
     eprintln!("\n{}\n", how_to_connect(&url, public_url.as_deref()));
     status("Server", &url);
     status("Preview", preview);
     RUNTIME.block_on(interrupted());
+    dev.background.stop();
     if let Some(Ok(mut running)) = dev.server.as_ref().map(|it| it.running.lock()) {
         running.take();
         // The lock stays held, so that no job starts another.

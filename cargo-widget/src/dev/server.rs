@@ -54,12 +54,13 @@ impl Server {
             };
             match line.split_once(" is serving ") {
                 Some((_, urls)) => break urls.split(' ').next().unwrap_or_default().to_owned(),
-                None => said.push(line),
+                None => {
+                    eprintln!("{line}");
+                    said.push(line);
+                }
             }
         };
-        std::thread::spawn(move || {
-            said.into_iter().chain(log).for_each(|line| eprintln!("{line}"))
-        });
+        std::thread::spawn(move || log.for_each(|line| eprintln!("{line}")));
         Ok(Self { url, _process: process, _copy: folder })
     }
 }

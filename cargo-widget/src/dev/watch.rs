@@ -4,7 +4,10 @@ use std::{
     collections::HashSet,
     fs,
     path::{Path, PathBuf},
-    sync::{Arc, mpsc::channel},
+    sync::{
+        Arc,
+        mpsc::{Receiver, channel},
+    },
     time::Duration,
 };
 
@@ -15,63 +18,82 @@ use super::{Dev, jobs::Jobs};
 use crate::{
     bundle::{Bundler, Mode},
     process::status,
+    workspace::Workspace,
 };
 
 /// An editor's save is several events.
 const SETTLE: Duration = Duration::from_millis(20);
 
-pub fn start(dev: Arc<Dev>, jobs: Jobs) -> Result<()> {
-    let (send, events) = channel();
-    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-        event
-            .into_iter()
-            .filter(|it| !it.kind.is_access())
-            .flat_map(|it| it.paths)
-            .for_each(|path| _ = send.send(path));
-    })?;
-    let local = dev.workspace.metadata.packages.iter().filter(|package| package.source.is_none());
-    let roots: HashSet<PathBuf> =
-        local.filter_map(|it| Some(it.manifest_path.parent()?.into())).collect();
-    for root in &roots {
-        watcher.watch(root, RecursiveMode::NonRecursive)?;
-        fs::read_dir(root)?
-            .flatten()
-            .try_for_each(|entry| dev.watch_folder(&mut watcher, &entry.path()))?;
-    }
-    let bundler = Bundler::new(&dev.workspace)?;
-    let artifacts: Vec<_> = dev
-        .widgets
-        .iter()
-        .map(|bin| [Mode::Both, Mode::Draft].map(|mode| bundler.artifact(bin, mode)))
-        .collect();
+/// The local packages' files. Changes wait here from before the first build, so that none is missed.
+pub struct Watch {
+    watcher: RecommendedWatcher,
+    events: Receiver<PathBuf>,
+    roots: HashSet<PathBuf>,
+    outputs: [PathBuf; 2],
+}
 
-    std::thread::spawn(move || {
-        while let Ok(first) = events.recv() {
-            std::thread::sleep(SETTLE);
-            let changed: HashSet<PathBuf> = events.try_iter().chain([first]).collect();
-            for new in changed
-                .iter()
-                .filter(|path| path.parent().is_some_and(|parent| roots.contains(parent)))
-            {
-                _ = dev.watch_folder(&mut watcher, new);
-            }
-            dev.react(&changed, &artifacts, &jobs);
+impl Watch {
+    pub fn start(workspace: &Workspace, dist: PathBuf) -> Result<Self> {
+        let (send, events) = channel();
+        let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+            event
+                .into_iter()
+                .filter(|it| !it.kind.is_access())
+                .flat_map(|it| it.paths)
+                .for_each(|path| _ = send.send(path));
+        })?;
+        let local = workspace.metadata.packages.iter().filter(|package| package.source.is_none());
+        let roots = local
+            .filter_map(|it| Some(it.manifest_path.parent()?.into()))
+            .chain([workspace.root().into()])
+            .collect();
+        let mut watch = Self {
+            watcher,
+            events,
+            roots,
+            outputs: [workspace.metadata.target_directory.clone().into(), dist],
+        };
+        for root in watch.roots.clone() {
+            watch.watcher.watch(&root, RecursiveMode::NonRecursive)?;
+            fs::read_dir(root)?.flatten().try_for_each(|entry| watch.add(&entry.path()))?;
         }
-    });
-    Ok(())
+        Ok(watch)
+    }
+
+    fn add(&mut self, path: &Path) -> notify::Result<()> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let is_output = self.outputs.iter().any(|it| it == path)
+            || ["target", "node_modules"].contains(&&*name);
+        match path.is_dir() && !is_output && !name.starts_with('.') {
+            true => self.watcher.watch(path, RecursiveMode::Recursive),
+            false => Ok(()),
+        }
+    }
+
+    pub(super) fn drive(mut self, dev: Arc<Dev>, jobs: Jobs) -> Result<()> {
+        let bundler = Bundler::new(&dev.workspace)?;
+        let artifacts: Vec<_> = dev
+            .widgets
+            .iter()
+            .map(|bin| [Mode::Both, Mode::Draft].map(|mode| bundler.artifact(bin, mode)))
+            .collect();
+        std::thread::spawn(move || {
+            while let Ok(first) = self.events.recv() {
+                std::thread::sleep(SETTLE);
+                let changed: HashSet<PathBuf> = self.events.try_iter().chain([first]).collect();
+                for path in &changed {
+                    if path.parent().is_some_and(|parent| self.roots.contains(parent)) {
+                        _ = self.add(path);
+                    }
+                }
+                dev.react(&changed, &artifacts, &jobs);
+            }
+        });
+        Ok(())
+    }
 }
 
 impl Dev {
-    fn watch_folder(&self, watcher: &mut RecommendedWatcher, path: &Path) -> notify::Result<()> {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let is_output = path == self.workspace.metadata.target_directory || path == self.dist;
-        let is_source = path.is_dir()
-            && !is_output
-            && !name.starts_with('.')
-            && !["target", "node_modules"].contains(&&*name);
-        if is_source { watcher.watch(path, RecursiveMode::Recursive) } else { Ok(()) }
-    }
-
     fn react(&self, changed: &HashSet<PathBuf>, artifacts: &[[PathBuf; 2]], jobs: &Jobs) {
         for bin in self.widgets.iter().filter(|bin| changed.contains(&bin.stylesheet())) {
             let restyle =

@@ -19,6 +19,8 @@ pub struct Contract {
     pub declarations: String,
     /// A label and a text for each field of that tool's `output`.
     pub rows: String,
+    /// An expression for a value of that output.
+    pub sample: &'static str,
 }
 
 pub fn is_keyword(word: &str) -> bool {
@@ -43,7 +45,7 @@ pub fn generate(tools: &[Value], wanted: Option<&str>) -> Result<Contract> {
             .or(tools.first())
             .context("the server has no tools")?,
     };
-    let taken = "Box Default Err None Ok Option Result Self Some String Vec Widget WidgetView"
+    let taken = "Box Default Err None Ok Option Result Self Some String  Vec"
         .split(' ')
         .map(String::from)
         .collect();
@@ -59,6 +61,7 @@ pub fn generate(tools: &[Value], wanted: Option<&str>) -> Result<Contract> {
         shown: String::new(),
         declarations: String::new(),
         rows: String::new(),
+        sample: "Default::default()",
     };
     for tool in tools {
         let (wire_name, position) = (tool["name"].as_str().unwrap_or_default(), writer.items.len());
@@ -66,6 +69,10 @@ pub fn generate(tools: &[Value], wanted: Option<&str>) -> Result<Contract> {
         let output_name = format!("{name}Output");
         let output = writer.within(&tool["outputSchema"]).kind(&tool["outputSchema"], &output_name);
         if tool == shown {
+            if output == ANY {
+                // Its default is null, which is no result.
+                contract.sample = "serde_json::json!({})";
+            }
             (contract.shown, contract.rows) =
                 (name.clone(), rows(&tool["outputSchema"], output == output_name));
         }

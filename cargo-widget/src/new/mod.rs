@@ -76,6 +76,7 @@ pub fn run(Options { folder, from, tool }: &Options) -> Result<()> {
             ("{{Tool}}", contract.shown),
             ("{{tools}}", contract.declarations),
             ("{{rows}}", contract.rows),
+            ("{{sample}}", contract.sample.into()),
         ]);
         files.push(("src/tools.rs", contract.source));
     }
@@ -84,7 +85,7 @@ pub fn run(Options { folder, from, tool }: &Options) -> Result<()> {
     {
         *text = words.iter().fold(text.clone(), |text, (word, value)| text.replace(word, value));
         if *path == "Cargo.toml" {
-            *text = Source::of_this_program().fill(text);
+            *text = Source::of_this_program()?.fill(text);
         }
     }
     write(folder, &files).with_context(|| format!("writing {}", folder.display()))?;

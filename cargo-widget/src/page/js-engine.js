@@ -26,6 +26,7 @@ function offerJsEngine(instantiateTranslated, wide) {
     const wholePair = (whole) => pair(whole, Math.floor(whole / TWO_32));
 
     let bytes = new Uint8Array();
+    let words = new Int32Array();
     let pages = 0;
 
     const env = {
@@ -46,13 +47,19 @@ function offerJsEngine(instantiateTranslated, wide) {
           exports.memory.grow(Math.min(Math.max(wanted, 2 * room), 32767) - room);
           structuredClone(old, { transfer: [old] });
           bytes = new Uint8Array(exports.memory.buffer);
+          words = new Int32Array(bytes.buffer);
         }
         return (pages = wanted) - more;
       },
 
       // wasm2js can crash on these when it finds that their length is constant.
       /** @type {(to: number, from: number, length: number) => void} */
-      copy: (to, from, length) => void bytes.copyWithin(to, from, from + length),
+      copy(to, from, length) {
+        // Most copies move a small struct, for which a loop is faster than a call into the browser.
+        if (length > 96 || (to | from | length) & 3 || (to > from && to < from + length))
+          bytes.copyWithin(to, from, from + length);
+        else for (let at = 0; at < length; at += 4) words[(to + at) >> 2] = words[(from + at) >> 2];
+      },
       /** @type {(to: number, value: number, length: number) => void} */
       fill: (to, value, length) => void bytes.fill(value, to, to + length),
 
@@ -87,6 +94,7 @@ function offerJsEngine(instantiateTranslated, wide) {
 
     const exports = instantiateTranslated({ g: glue, env });
     bytes = new Uint8Array(exports.memory.buffer);
+    words = new Int32Array(bytes.buffer);
     pages = bytes.length / PAGE;
 
     for (const [name, [params, result]] of Object.entries(wide.exports)) {

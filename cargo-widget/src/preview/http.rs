@@ -27,6 +27,8 @@ struct Site {
     stage: Arc<Stage>,
     html: Bytes,
     port: u16,
+    /// Any site can link to a page here, and those that run by themselves call tools.
+    is_for_people: bool,
 }
 
 pub fn listen(port: u16) -> Result<TcpListener> {
@@ -36,17 +38,33 @@ pub fn listen(port: u16) -> Result<TcpListener> {
     })
 }
 
-/// Builds the page if need be, serves it from now on, and gives its URL.
-pub fn serve(listener: TcpListener, stage: Arc<Stage>) -> Result<String> {
-    let html = super::page::html().context("building the preview page")?.into();
+/// Serves the page from now on, and gives its URL.
+pub fn serve(listener: TcpListener, html: String, stage: Arc<Stage>) -> Result<String> {
+    start(listener, html.into(), stage, true)
+}
+
+/// The same on any free port, for our own browser, with the parts of the page that run by themselves.
+pub fn serve_headless(stage: Arc<Stage>) -> Result<String> {
+    start(listen(0)?, super::html()?.into(), stage, false)
+}
+
+fn start(
+    listener: TcpListener,
+    html: Bytes,
+    stage: Arc<Stage>,
+    is_for_people: bool,
+) -> Result<String> {
     let port = listener.local_addr()?.port();
     let router = Router::new()
         .route("/", get(page))
         .route("/api/{endpoint}", post(api))
         .layer(DefaultBodyLimit::max(MAX_BODY));
     RUNTIME.spawn(
-        axum::serve(listener, router.with_state(Arc::new(Site { stage, html, port })))
-            .into_future(),
+        axum::serve(
+            listener,
+            router.with_state(Arc::new(Site { stage, html, port, is_for_people })),
+        )
+        .into_future(),
     );
     Ok(format!("http://127.0.0.1:{port}/"))
 }
@@ -57,11 +75,12 @@ fn has(headers: &HeaderMap, name: HeaderName, value: &str) -> bool {
 
 async fn page(State(site): State<Arc<Site>>, headers: HeaderMap, uri: Uri) -> Response {
     let own = format!("127.0.0.1:{}", site.port);
-    let is_sandbox =
-        uri.query().is_some_and(|query| query.split('&').any(|part| part.starts_with("sandbox")));
+    let is_sandbox = uri.query().is_some_and(|query| query.starts_with("sandbox&"));
     let ancestors = match has(&headers, header::HOST, &own) {
         // The sandbox on this origin would run a widget with the page's own rights.
-        true if is_sandbox => return StatusCode::FORBIDDEN.into_response(),
+        true if is_sandbox || site.is_for_people && uri.query().is_some() => {
+            return Redirect::temporary("/").into_response();
+        }
         true => "'none'".into(),
         false if is_sandbox && has(&headers, header::HOST, &format!("localhost:{}", site.port)) => {
             format!("http://{own}")

@@ -9,7 +9,8 @@ mod stage;
 use std::path::PathBuf;
 
 use anyhow::Result;
-pub use http::{listen, serve};
+pub use http::{listen, serve, serve_headless};
+pub use page::html;
 pub use remote::Remote;
 pub use stage::Stage;
 
@@ -30,7 +31,7 @@ pub struct Options {
 pub fn run(Options { url, preview_port, cases }: &Options) -> Result<()> {
     let listener = listen(*preview_port)?;
     let stage = Stage::new(url, Some(Remote::connected(url)?), Vec::new(), cases.clone());
-    status("Preview", serve(listener, stage)?);
+    status("Preview", serve(listener, html()?, stage)?);
     RUNTIME.block_on(interrupted());
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
@@ -21,7 +21,11 @@ const NAME: &str = "widget-preview";
 const MANIFEST: &str = "[package]\nname = \"preview\"\nedition = \"2024\"\n\n[dependencies]\nwidget-preview = \"*\"\n\n[workspace]\n";
 
 pub fn html() -> Result<String> {
-    let source = Source::of_this_program();
+    cached_or_built().context("building the preview page")
+}
+
+fn cached_or_built() -> Result<String> {
+    let source = Source::of_this_program()?;
     if let Source::Checkout(root) = &source {
         // It may have been edited, and cargo knows.
         return build(&Workspace::load(Some(root.join("Cargo.toml")))?, NAME);

@@ -124,7 +124,9 @@ impl Stage {
             .and_then(|uri| uri.strip_prefix("ui://")?.split('/').next())
             .unwrap_or_default();
         self.state.send_if_modified(|state| {
-            state.last_read = Some(name.into());
+            if state.pages.iter().any(|page| page.entry.name == name) {
+                state.last_read = Some(name.into());
+            }
             false
         });
         let state = self.state.borrow();

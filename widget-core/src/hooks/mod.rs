@@ -1,6 +1,7 @@
 //! The session as Leptos signals. A hook lasts as long as the component that called it.
 
 mod context;
+mod gradual;
 mod lifecycle;
 mod locale;
 mod notices;
@@ -14,6 +15,7 @@ mod view_tool;
 use std::{any::Any, rc::Rc};
 
 pub use context::*;
+pub use gradual::{Gradual, use_gradual};
 use leptos::prelude::*;
 pub use lifecycle::*;
 pub use locale::*;

@@ -329,3 +329,24 @@ async fn a_result_of_the_same_length_with_another_key_is_news() {
     }
     assert_eq!(result.get_untracked(), ToolState::Ready(Count { value: 1234 }));
 }
+
+#[wasm_bindgen_test]
+async fn members_and_capabilities_have_a_raw_hatch_too() {
+    let (host, view) = connect(TestHost::new(Profile::ChatGpt)).await;
+    view.call_openai_raw("openExternal", vec![Json::encode(&D6).unwrap()]).await.unwrap();
+    assert_eq!(host.sent("openExternal"), [json!({ "sides": 6 })]);
+    assert!(
+        view.capability_raw("openLinks").is_some() && view.capability_raw("sampling").is_none()
+    );
+}
+
+#[wasm_bindgen_test]
+async fn a_call_ends_at_its_own_time_out() {
+    let host = strict();
+    let roll =
+        hooks(&host, || use_tool::<RollDice>().with_timeout(std::time::Duration::from_millis(20)))
+            .await;
+    roll.dispatch(D6);
+    host.wait(100).await;
+    assert_eq!(roll.status(), CallStatus::Failed(HostError::TimedOut));
+}

@@ -32,6 +32,10 @@ function guest(globals, members) {
   const openai = globals && Object.assign(globals, Object.fromEntries(members.map((name) => [name, member(name)])));
   if (openai) Object.assign(window, { openai });
 
+  /** @type {(root: ParentNode) => Element[]} */
+  const elementsIn = (root) =>
+    Array.from(root.querySelectorAll("*")).flatMap((it) => [it, ...(it.shadowRoot ? elementsIn(it.shadowRoot) : [])]);
+
   /** @param {Element} element */
   const isInSight = (element) =>
     element.checkVisibility({ visibilityProperty: true, opacityProperty: true }) &&
@@ -45,13 +49,13 @@ function guest(globals, members) {
       dispatchEvent(new CustomEvent("openai:set_globals", { detail: { globals } }));
     },
     style: ({ css }) => document.getElementById("widget-style")?.replaceChildren(css),
-    look: () =>
-      tell("looked", {
-        text: document.body?.checkVisibility() ? document.body.innerText.trim() : "",
-        graphics: Array.from(document.querySelectorAll("canvas, img, svg, video, iframe, input, textarea")).some(
-          isInSight,
-        ),
-      }),
+    look() {
+      const all = elementsIn(document);
+      const tops = [document.body, ...all.flatMap((it) => Array.from(it.shadowRoot?.children ?? []))];
+      const texts = tops.map((it) => (it instanceof HTMLElement && it.checkVisibility() ? it.innerText : ""));
+      const graphics = all.filter((it) => it.matches("canvas, img, svg, video, iframe, input, textarea"));
+      tell("looked", { text: texts.join("\n").trim(), graphics: graphics.some(isInSight) });
+    },
   };
 
   // This listener is the first, so the page never hears these messages.
@@ -64,6 +68,11 @@ function guest(globals, members) {
     tell("violation", { directive: event.effectiveDirective, blocked: event.blockedURI }),
   );
   addEventListener("error", ({ message }) => tell("error", { message }));
+  addEventListener(
+    "error",
+    ({ target }) => target instanceof HTMLScriptElement && tell("unloaded", { url: target.src }),
+    true,
+  );
   addEventListener("unhandledrejection", ({ reason }) => tell("error", { message: String(reason) }));
   addEventListener("DOMContentLoaded", () => tell("loaded"));
 }

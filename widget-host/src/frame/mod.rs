@@ -7,7 +7,7 @@ use std::{cell::RefCell, rc::Rc};
 
 use futures::channel::oneshot;
 use gloo_events::EventListener;
-pub use policy::is_origin;
+pub use policy::{is_origin, may_be_probe};
 pub use proxy::run_sandbox_proxy;
 use serde_json::{Value, json};
 use wasm_bindgen::{JsCast, JsValue};
@@ -83,10 +83,11 @@ impl TestHost {
         let target = frame.clone();
         self.state().post = Some(Rc::new(move |message| post(&target, message)));
 
-        let (html, csp) = (
+        let (html, ui) = (
             resource["text"].as_str().unwrap_or_default().to_owned(),
-            resource["_meta"]["ui"]["csp"].clone(),
+            resource["_meta"]["ui"].clone(),
         );
+        _ = frame.set_attribute("allow", &policy::permissions(&ui["permissions"]));
         let flags = if sandbox.scripts_only {
             "allow-scripts"
         } else {
@@ -106,7 +107,7 @@ impl TestHost {
             let text = |key: &str| message[key].as_str().unwrap_or_default().to_owned();
             match message["simulator"].as_str() {
                 None if message["method"] == proxy::READY => {
-                    let params = json!({ "html": host.guest() + html.trim_start_matches('\u{feff}'), "csp": csp, "sandbox": flags, "allowWasm": allow_wasm });
+                    let params = json!({ "html": host.guest() + html.trim_start_matches('\u{feff}'), "csp": ui["csp"], "permissions": ui["permissions"], "sandbox": flags, "allowWasm": allow_wasm });
                     post(
                         &source,
                         &json!({ "jsonrpc": "2.0", "method": proxy::RESOURCE_READY, "params": params }),
@@ -119,6 +120,7 @@ impl TestHost {
                     directive: text("directive"),
                     blocked: text("blocked"),
                 }),
+                Some("unloaded") => host.report(Event::Unloaded(text("url"))),
                 Some("error") => host.report(Event::Error(text("message"))),
                 Some(_) => {
                     let look =

@@ -11,6 +11,26 @@ pub fn is_origin(domain: &str) -> bool {
             .any(|scheme| domain.starts_with(scheme))
 }
 
+/// Whether a violation is of the kind that a page may cause only to learn what is allowed.
+pub fn may_be_probe(blocked: &str) -> bool {
+    ["eval", "wasm-eval"].contains(&blocked)
+}
+
+/// The frames' `allow`, from a resource's `_meta.ui.permissions`.
+pub fn permissions(declared: &Value) -> String {
+    let known = [
+        ("camera", "camera"),
+        ("microphone", "microphone"),
+        ("geolocation", "geolocation"),
+        ("clipboardWrite", "clipboard-write"),
+    ];
+    known
+        .iter()
+        .filter(|(key, _)| !declared[key].is_null())
+        .map(|(_, feature)| format!("{feature} *;"))
+        .collect()
+}
+
 /// The default, with the domains in a resource's `_meta.ui.csp`.
 pub fn policy(declared: &Value, allow_wasm: bool) -> String {
     let domains = |key: &str| {

@@ -6,7 +6,7 @@ use serde_json::json;
 use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 use web_sys::{HtmlIFrameElement, MessageEvent};
 
-use super::policy::policy;
+use super::policy::{permissions, policy};
 use crate::js;
 
 pub const READY: &str = "ui/notifications/sandbox-proxy-ready";
@@ -62,6 +62,10 @@ pub fn run_sandbox_proxy() -> EventListener {
                 _ = inner.set_attribute(
                     "sandbox",
                     &field(&params, "sandbox").as_string().unwrap_or_default(),
+                );
+                _ = inner.set_attribute(
+                    "allow",
+                    &permissions(&js::to_json(&field(&params, "permissions"))),
                 );
                 js::set(&inner, "srcdoc", &field(&params, "html"));
                 _ = document.body().unwrap_throw().append_child(&inner);

@@ -71,11 +71,10 @@ fn model(model: ModelView) -> impl IntoView {
     }
 }
 
-/// A page may try these only to learn whether they are allowed.
 fn is_problem(event: &Event) -> bool {
     match event {
-        Event::Violation { blocked, .. } => !blocked.ends_with("eval"),
-        other => matches!(other, Event::Error(_)),
+        Event::Violation { blocked, .. } => !widget_host::may_be_probe(blocked),
+        other => matches!(other, Event::Error(_) | Event::Unloaded(_)),
     }
 }
 
@@ -93,6 +92,7 @@ fn summary(event: &Event) -> String {
         Event::ToView(message) => format!("↓ {}", name(message)),
         Event::Member(member, _) => format!("↑ openai.{member}"),
         Event::Violation { directive, blocked } => format!("CSP: {directive} blocked {blocked}"),
+        Event::Unloaded(url) => format!("{url} did not load"),
         Event::Error(message) => message.clone(),
         _ => "The page loaded".into(),
     }

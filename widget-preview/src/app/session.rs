@@ -135,7 +135,7 @@ impl Session {
         }
         let result = match result {
             Some(result) => result,
-            None => self.call(&tool, &input).await.unwrap_or_else(|why| server::failure(&why)),
+            None => self.call(&tool, &input).await.unwrap_or_else(|why| widget_host::failure(&why)),
         };
         if let Some(host) = self.host.get_untracked().filter(|_| is_current()) {
             self.turn.set(Some(Turn { number, tool, input, result: Some(result.clone()) }));
@@ -150,7 +150,9 @@ impl Session {
             TimeoutFuture::new(SLOW_MS).await;
         }
         match self.settings.failed_calls.get_untracked() {
-            true => Ok(server::failure("The call failed, as the preview was asked to make it.")),
+            true => {
+                Ok(widget_host::failure("The call failed, as the preview was asked to make it."))
+            }
             false => server::call(tool, input).await,
         }
     }

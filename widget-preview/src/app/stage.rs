@@ -86,7 +86,7 @@ fn Widget(session: Session, uri: Memo<Option<String>>) -> impl IntoView {
                 return;
             }
             match read {
-                Ok(new) if text(&new["mimeType"]).replace(' ', "") != MIME_TYPE => {
+                Ok(new) if !server::is_widget(&new) => {
                     resource.set(None);
                     session.error.set(Some(format!(
                         "{uri} has the MIME type {}, and hosts show only \"{MIME_TYPE}\".",

@@ -1,5 +1,7 @@
 //! From what a widget did, to why.
 
+use widget_host::may_be_probe;
+
 use super::{
     Scenario,
     finding::{Finding, error, warning},
@@ -15,7 +17,8 @@ const LAST_RESORT: &str = "This widget stopped working.";
 pub fn breakdown(seen: &Seen, scenario: &Scenario) -> Option<Finding> {
     let lacks_handshake = scenario.needs_handshake() && !seen.is_connected;
     let has_stopped = seen.look.text.contains(LAST_RESORT);
-    let is_broken = lacks_handshake || has_stopped || seen.is_blank();
+    // A page that has thrown may still show its static parts.
+    let is_broken = !seen.errors.is_empty() || lacks_handshake || has_stopped || seen.is_blank();
     let was_blocked = |what: &str| {
         let is_fatal =
             |message: &String| message.contains("WebAssembly") || message.contains("eval");
@@ -25,7 +28,7 @@ pub fn breakdown(seen: &Seen, scenario: &Scenario) -> Option<Finding> {
     let blocked_script = seen
         .violations
         .iter()
-        .find(|(directive, blocked)| directive.starts_with("script") && !blocked.ends_with("eval"));
+        .find(|(directive, blocked)| directive.starts_with("script") && !may_be_probe(blocked));
     let catches_wasm_error = seen.violations.iter().any(|(_, blocked)| blocked == "wasm-eval")
         && seen.errors.is_empty()
         && seen.hello.is_none();
@@ -48,6 +51,13 @@ pub fn breakdown(seen: &Seen, scenario: &Scenario) -> Option<Finding> {
     if let (true, Some((directive, blocked))) = (is_broken, blocked_script) {
         return Some(violation(directive, blocked));
     }
+    if let (true, Some(url)) = (is_broken, seen.unloaded_scripts.first()) {
+        return Some(error(
+            "missing-script",
+            format!("Its script at {url} does not load."),
+            "Inline it, or check that its server is up and the path is right.",
+        ));
+    }
     if let (true, Some(message)) = (is_broken, seen.errors.first()) {
         return Some(
             match ["Storage", "sandboxed", "insecure"].iter().any(|word| message.contains(word)) {
@@ -58,7 +68,7 @@ pub fn breakdown(seen: &Seen, scenario: &Scenario) -> Option<Finding> {
                 ),
                 false => error(
                     "script-error",
-                    format!("It stopped with an error: {message}"),
+                    format!("It throws an error: {message}"),
                     "Open it in `cargo widget preview`, whose log shows what led there.",
                 ),
             },
@@ -102,8 +112,7 @@ pub fn breakdown(seen: &Seen, scenario: &Scenario) -> Option<Finding> {
 
 /// What is wrong with a widget that may otherwise work.
 pub fn flaws(seen: &Seen, scenario: &Scenario) -> Vec<Finding> {
-    // A page may try these to learn whether they are allowed.
-    let real = seen.violations.iter().filter(|(_, blocked)| !blocked.ends_with("eval"));
+    let real = seen.violations.iter().filter(|(_, blocked)| !may_be_probe(blocked));
     let mut found: Vec<Finding> =
         real.map(|(directive, blocked)| violation(directive, blocked)).collect();
     if let Some(hello) = &seen.hello {
@@ -172,6 +181,13 @@ fn violation(directive: &str, blocked: &str) -> Finding {
             "Inline it, or serve it from an absolute URL on a declared domain.",
         );
     }
+    if ["form-action", "object-src"].contains(&directive) {
+        return error(
+            "blocked-url",
+            format!("It does what `{directive}` forbids, and no declaration allows."),
+            "Call a tool, or open a link through the host.",
+        );
+    }
     if !blocked.contains("://") {
         let cause = format!(
             "It uses a `{blocked}:` URL where `{directive}` forbids one. Only some hosts allow that."
@@ -182,14 +198,19 @@ fn violation(directive: &str, blocked: &str) -> Finding {
             "Use inline scripts and styles, `data:` URLs for pictures and clips, and no workers.",
         );
     }
-    let (key, method) = match directive {
-        "connect-src" => ("connectDomains", "connect_domain"),
-        "frame-src" => ("frameDomains", "frame_domain"),
-        _ => ("resourceDomains", "resource_domain"),
+    let kind = match directive {
+        "connect-src" => "connect",
+        "frame-src" => "frame",
+        "base-uri" => "baseUri",
+        _ => "resource",
     };
-    let fix = format!(
-        "Add it to `_meta.ui.csp.{key}` on the resources/read item. In Rust: `Widget::{method}(\"{origin}\")`."
-    );
+    let in_rust = if kind == "baseUri" {
+        String::new()
+    } else {
+        format!(" In Rust: `Widget::{kind}_domain(\"{origin}\")`.")
+    };
+    let fix =
+        format!("Add it to `_meta.ui.csp.{kind}Domains` on the resources/read item.{in_rust}");
     error(
         "undeclared-domain",
         format!("It uses {origin}, which it has not declared, so hosts block that."),

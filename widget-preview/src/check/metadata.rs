@@ -5,7 +5,11 @@ use widget_host::is_origin;
 use widget_protocol::wire::MIME_TYPE;
 
 use super::finding::{Finding, error, warning};
-use crate::{items, server::widget_uri, text};
+use crate::{
+    items,
+    server::{is_widget, widget_uri},
+    text,
+};
 
 /// The least that a known host takes, and the most.
 const PAGE_LIMITS: (usize, usize) = (1 << 20, 16 << 20);
@@ -47,7 +51,7 @@ pub fn of_resource(uri: &str, resource: &Value) -> Vec<Finding> {
         ));
     }
     let mime_type = text(&resource["mimeType"]);
-    if !mime_type.replace(' ', "").eq_ignore_ascii_case(MIME_TYPE) {
+    if !is_widget(resource) {
         let cause =
             format!("Its MIME type is {mime_type:?}, so hosts do not take it for a widget.");
         found.push(error(

@@ -199,7 +199,7 @@ async fn check_widget(
     let mut findings = metadata::of_resource(uri, &resource);
     for (index, scenario) in SCENARIOS.iter().enumerate() {
         let result = if scenario.fails {
-            server::failure(diagnose::FAILURE)
+            widget_host::failure(diagnose::FAILURE)
         } else {
             opening.result.clone()
         };
@@ -214,12 +214,15 @@ async fn check_widget(
         let seen = watch::watch(frame, &resource, &host, &sandbox, tools).await;
 
         let mut breakdown = diagnose::breakdown(&seen, scenario);
-        let ends_here = index == 0 && breakdown.is_some();
+        let ends_here = index == 0 && breakdown.is_some() || seen.grows_without_end();
         if let Some(found) = &mut breakdown {
             let may_be_the_data = opening.source == MADE_UP
+                && !scenario.fails
                 && seen.is_connected
                 && ["blank", "script-error"].contains(&found.code);
-            found.is_error = index < 2 && !may_be_the_data;
+            // After a failure, a page that throws but is not blank is no worse than one that says nothing.
+            found.is_error = !(may_be_the_data
+                || scenario.fails && found.code == "script-error" && !seen.is_blank());
             found.cause += if may_be_the_data {
                 " The result was made up, which may be why: save a case to check it with real data."
             } else {
@@ -229,7 +232,8 @@ async fn check_widget(
         let flaws = diagnose::flaws(&seen, scenario)
             .into_iter()
             .filter(|it| knows_tools || it.code != "refused-call");
-        for found in breakdown.into_iter().chain(flaws) {
+        for mut found in breakdown.into_iter().chain(flaws) {
+            found.is_error &= index < 2;
             let position = findings
                 .iter()
                 .position(|it| (it.code, &it.cause) == (found.code, &found.cause))

@@ -17,7 +17,7 @@ const QUIET_MS: f64 = 300.0;
 /// From when the page has loaded.
 const DEADLINE_MS: f64 = 5000.0;
 const LOAD_DEADLINE_MS: f64 = 20_000.0;
-/// No honest layout grows this many times in a row.
+/// This many growths in a row, and more to come at the deadline, are a loop.
 const ENDLESS_GROWTH: usize = 30;
 
 #[derive(Clone, Default)]
@@ -31,6 +31,7 @@ pub struct Seen {
     /// Each directive, with what it blocked.
     pub violations: Vec<(String, String)>,
     pub errors: Vec<String>,
+    pub unloaded_scripts: Vec<String>,
     /// Why a host would refuse each of its calls that one would.
     pub refused_calls: Vec<String>,
     loaded_at: Option<f64>,
@@ -44,7 +45,10 @@ impl Seen {
     }
 
     pub fn grows_without_end(&self) -> bool {
-        self.heights.windows(2).rev().take_while(|pair| pair[1] > pair[0]).count() >= ENDLESS_GROWTH
+        // An animation ends, and then the page goes quiet.
+        Date::now() - self.last_event_at < QUIET_MS
+            && self.heights.windows(2).rev().take_while(|pair| pair[1] > pair[0]).count()
+                >= ENDLESS_GROWTH
     }
 
     fn note(&mut self, event: Event) {
@@ -58,6 +62,7 @@ impl Seen {
                 _ => {}
             },
             Event::Member(..) => self.uses_openai = true,
+            Event::Unloaded(url) => self.unloaded_scripts.push(url),
             Event::Violation { directive, blocked } => self.violations.push((directive, blocked)),
             // Browsers report this for layouts that are fine.
             Event::Error(message) if !message.contains("ResizeObserver loop") => {
@@ -95,7 +100,7 @@ pub async fn watch(
             }
             continue;
         };
-        let is_over = Date::now() - loaded_at > DEADLINE_MS || seen.borrow().grows_without_end();
+        let is_over = Date::now() - loaded_at > DEADLINE_MS;
         let is_quiet = || {
             Date::now() - seen.borrow().last_event_at > QUIET_MS && seen.borrow().running_calls == 0
         };
@@ -126,9 +131,8 @@ async fn forward(
         seen.borrow_mut().refused_calls.push(refusal.clone());
         return Err(refusal);
     }
-    if !tools.iter().any(|tool| tool["name"] == name && tool["annotations"]["readOnlyHint"] == true)
-    {
-        return Ok(server::failure("This host calls only tools that are marked read-only."));
+    if !server::is_read_only(&tools, &name) {
+        return Ok(widget_host::failure("This host calls only tools that are marked read-only."));
     }
     seen.borrow_mut().running_calls += 1;
     let result = server::call(&name, &params["arguments"]).await;

@@ -66,18 +66,20 @@ impl Orders {
         let note = lowercase(filter.note.as_deref().unwrap_or_default().trim());
         let mut found =
             Selection { rows: Vec::new(), by_region: [0; _], by_product: [0; _], by_week: [0; _] };
-        for row in 0..self.day.len() {
-            let (region, product) = (usize::from(self.region[row]), usize::from(self.product[row]));
-            if regions[region]
-                && products[product]
-                && (note.is_empty() || mentions(&self.note[row], &note))
+        // Plain slices, since a build for size does not inline `Vec`'s indexing or an iterator's `zip`.
+        let (days, in_region, of_product, amounts, notes) =
+            (&*self.day, &*self.region, &*self.product, &*self.cents, &*self.note);
+        for row in 0..days.len() {
+            let (region, product) = (in_region[row] as usize, of_product[row] as usize);
+            if regions[region] & products[product]
+                && (note.is_empty() || !notes[row].is_empty() && mentions(&notes[row], &note))
             {
-                let cents = i64::from(self.cents[row]);
+                let (cents, day) = (amounts[row] as i64, days[row]);
                 found.rows.push(row as u32);
                 found.by_region[region] += cents;
                 found.by_product[product] += cents;
                 // The year's last day joins its last week.
-                found.by_week[usize::from(self.day[row] / 7).min(WEEKS - 1)] += cents;
+                found.by_week[usize::from(day / 7).min(WEEKS - 1)] += cents;
             }
         }
         found
@@ -88,8 +90,16 @@ fn passes(wanted: &Option<String>, name: &str) -> bool {
     wanted.as_ref().is_none_or(|wanted| wanted == name)
 }
 
+/// `wanted` is in lower case, and not empty.
 fn mentions(text: &str, wanted: &str) -> bool {
-    !text.is_empty() && lowercase(text).contains(wanted)
+    let (bytes, start) = (text.as_bytes(), wanted.as_bytes()[0]);
+    match wanted.is_ascii() {
+        true => (0..(bytes.len() + 1).saturating_sub(wanted.len())).any(|at| {
+            bytes[at] | 0x20 == start | 0x20
+                && bytes[at..at + wanted.len()].eq_ignore_ascii_case(wanted.as_bytes())
+        }),
+        false => lowercase(text).contains(wanted),
+    }
 }
 
 #[cfg(not(target_arch = "wasm32"))]

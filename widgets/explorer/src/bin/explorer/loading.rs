@@ -12,7 +12,7 @@ pub struct Loader {
     host: Host,
     pub orders: RwSignal<Orders>,
     /// Pages that have come, and pages in all.
-    pub progress: RwSignal<(u32, u32)>,
+    progress: RwSignal<(u32, u32)>,
     pub error: RwSignal<Option<String>>,
 }
 

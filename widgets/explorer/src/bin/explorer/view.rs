@@ -6,8 +6,8 @@ use widget_core::{
 };
 use widget_protocol::data;
 use widget_ui::{
-    Bound, Button, DisplayModeButton, ErrorState, Input, InputKind, Progress, Select, Shell, Table,
-    Variant, choice, csv, icons,
+    Bound, Button, DisplayModeButton, ErrorState, Input, InputKind, Select, Shell, Table, Variant,
+    choice, csv, icons,
 };
 
 use crate::{charts::chart, loading::Loader, table::columns};
@@ -94,17 +94,17 @@ pub fn Explorer() -> impl IntoView {
             format.number(summary.orders.into()),
             format.short_money(summary.revenue, "USD")
         );
-        if layout().is_some() { totals } else { String::new() }
+        match (layout(), loader.is_done()) {
+            (None, _) => String::new(),
+            (_, true) => totals,
+            (_, false) => totals + " so far",
+        }
     };
     let status = move || {
-        match loader.error.get() {
-        Some(detail) => view! { <ErrorState title="Some orders did not load" detail on_retry=move || loader.resume() /> }.into_any(),
-        None if loader.is_done() => ().into_any(),
-        None => {
-            let (loaded, pages) = loader.progress.get();
-            view! { <Progress label="Loading the orders" value=f64::from(loaded) / f64::from(pages) /> }.into_any()
-        }
-    }
+        let failure = |detail| {
+            view! { <ErrorState title="Some orders did not load" detail on_retry=move || loader.resume() /> }.into_any()
+        };
+        loader.error.get().into_iter().map(failure).collect_view()
     };
     let charts = move || {
         let kinds = layout().unwrap_or_default().charts;

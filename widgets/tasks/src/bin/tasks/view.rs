@@ -2,7 +2,7 @@ use std::collections::HashMap;
 
 use leptos::{prelude::*, web_sys::HtmlInputElement};
 use tasks::tools::{SetTaskDone, ShowTasks, Task, TaskList};
-use widget_core::use_server_data;
+use widget_core::{Gradual, use_gradual, use_server_data};
 
 #[component]
 pub fn Tasks() -> impl IntoView {
@@ -22,10 +22,11 @@ pub fn Tasks() -> impl IntoView {
         });
     };
 
-    view! { <main on:change=tick>{move || tasks.data().read().as_ref().map(list)}</main> }
+    let gradual = use_gradual();
+    view! { <main on:change=tick>{move || tasks.data().read().as_ref().map(|it| list(it, gradual))}</main> }
 }
 
-fn list(TaskList { tasks, .. }: &TaskList) -> impl IntoView + use<> {
+fn list(TaskList { tasks, .. }: &TaskList, gradual: Gradual) -> impl IntoView + use<> {
     let done = tasks.iter().filter(|task| task.done).count();
     let heading = if tasks.is_empty() {
         "No tasks".into()
@@ -35,13 +36,18 @@ fn list(TaskList { tasks, .. }: &TaskList) -> impl IntoView + use<> {
     let row = |Task { id, title, done, .. }: &Task| {
         view! { <label><input type="checkbox" value=*id prop:checked=*done />{title.clone()}</label> }
     };
-    let group = |tasks: Vec<&Task>| {
-        let category = tasks[0].category.clone();
-        view! { <section><h2>{category}</h2>{tasks.into_iter().map(row).collect_view()}</section> }
+    let mut room = gradual.count(tasks.len());
+    let group = |mut tasks: Vec<&Task>| {
+        tasks.truncate(room);
+        room -= tasks.len();
+        let category = tasks.first()?.category.clone();
+        Some(
+            view! { <section><h2>{category}</h2>{tasks.into_iter().map(row).collect_view()}</section> },
+        )
     };
     view! {
         <h1 style=format!("--done:{done};--all:{}", tasks.len())>{heading}</h1>
-        {by_category(tasks).into_iter().map(group).collect_view()}
+        {by_category(tasks).into_iter().map_while(group).collect_view()}
     }
 }
 

@@ -1,0 +1,45 @@
+//! Drawing the top of a long list first.
+
+use std::time::Duration;
+
+use leptos::prelude::*;
+
+/// More than a screen holds.
+const FIRST: usize = 100;
+/// A frame that is off screen is never painted, so the rest waits this long at most.
+const PATIENCE: Duration = Duration::from_millis(100);
+
+/// Shows the start of a long list a frame before the rest.
+///
+/// ```no_run
+/// # use {leptos::prelude::*, widget_core::*};
+/// let names = RwSignal::new(vec![String::new(); 5000]);
+/// let gradual = use_gradual();
+/// let rows = move || {
+///     let names = names.read();
+///     names[..gradual.count(names.len())].iter().map(|name| view! { <p>{name.clone()}</p> }).collect_view()
+/// };
+/// ```
+pub fn use_gradual() -> Gradual {
+    Gradual { is_whole: RwSignal::new(false) }
+}
+
+/// A handle from [`use_gradual`].
+#[derive(Clone, Copy)]
+pub struct Gradual {
+    is_whole: RwSignal<bool>,
+}
+
+impl Gradual {
+    /// How many of `total` rows to draw now. It is reactive, and holds rows back only the first time.
+    pub fn count(self, total: usize) -> usize {
+        if total <= FIRST || self.is_whole.get() {
+            return total;
+        }
+        let release = move || super::set_if_changed(self.is_whole, true);
+        let after = move |delay| set_timeout(release, delay);
+        request_animation_frame(move || after(Duration::ZERO));
+        after(PATIENCE);
+        FIRST
+    }
+}
