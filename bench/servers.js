@@ -1,12 +1,11 @@
-// Our dice server beside the same tools on the official TypeScript SDK, interleaved in one run.
+// Our dice server beside the same tools on the official TypeScript and Python SDKs, interleaved in one run.
 import { readFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { listen, manifest, target, toolCall } from "../tests/support/servers.js";
-import { count, machine, quantile, table } from "./report.js";
+import { machine, median, rounds, spread, table } from "./report.js";
 
-const rounds = Number(process.env.ROUNDS ?? 5);
-const [CONNECTIONS, SECONDS] = [32, 2];
+const [CONNECTIONS, SECONDS, ROUNDS] = [32, 2, rounds(3)];
 
 const MODERN = {
   "io.modelcontextprotocol/protocolVersion": "2026-07-28",
@@ -68,26 +67,26 @@ const peakMegabytes = ({ child }) =>
 // Ours keeps its guards and its log. Only the rate limit is raised, since all load is one caller's.
 const servers = await Promise.all([
   listen("node", ["examples/typescript/server.ts", "0"], { env: { NODE_ENV: "production" } }),
+  listen("python", ["examples/python/server.py", "0"]),
   listen(join(target, "release/dice-server"), ["--port", "0", "--rate-limit", "1000000"]),
 ]);
 servers.forEach(({ child }) => child.stderr.removeAllListeners("data").resume());
 
 const rows = [];
-const row = (name, [theirs, ours], ratio) => rows.push([name, theirs, ours, `${ratio.toFixed(1)}x`]);
+const row = (name, cells, ratio) => rows.push([name, ...cells, `${ratio.toFixed(1)}x`]);
 try {
   for (const [name, load] of Object.entries(loads)) {
     if (name === "Page reads") memoryRow("Peak memory, calls");
     const samples = servers.map(() => []);
     // Round 0 warms the servers up, and is not counted.
-    for (let round = 0; round <= rounds; round++) {
+    for (let round = 0; round <= ROUNDS; round++) {
       for (const [index, { url }] of servers.entries()) samples[index].push(await rate(url, load));
     }
-    const at = (q) => samples.map((rates) => Math.round(quantile(rates.slice(1), q)));
-    const [low, median, high] = [0.25, 0.5, 0.75].map(at);
+    const counted = samples.map((rates) => rates.slice(1));
     row(
       `${name}, a second`,
-      median.map((it, i) => `${count(it)} (${count(low[i])}-${count(high[i])})`),
-      median[1] / median[0],
+      counted.map((rates) => spread(rates, "")),
+      median(counted[2]) / median(counted[0]),
     );
   }
   memoryRow("Peak memory, with page reads");
@@ -100,9 +99,9 @@ function memoryRow(name) {
   row(
     name,
     peaks.map((it) => `${Math.round(it)} MiB`),
-    peaks[0] / peaks[1],
+    peaks[0] / peaks[2],
   );
 }
 
-console.log(`${machine}, Node ${process.version}, ${rounds} rounds of ${SECONDS} s on ${CONNECTIONS} connections\n`);
-table(["Measure", "TypeScript SDK", "widget-server", "Better by"], rows);
+console.log(`${machine}, Node ${process.version}, ${ROUNDS} rounds of ${SECONDS} s on ${CONNECTIONS} connections\n`);
+table(["Measure", "TypeScript SDK", "Python SDK", "widget-server", "Beside TypeScript"], rows);

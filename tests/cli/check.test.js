@@ -3,9 +3,10 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { launch } from "../support/browser.js";
 import { check, cli, officialExample, run } from "../support/cli.js";
 import { handWritten, SAFE, scriptedServer } from "../support/scripted-server.js";
-import { freePort, gallery, manifest, page, scratch } from "../support/servers.js";
+import { connect, freePort, gallery, manifest, page, scratch } from "../support/servers.js";
 
 const broken = (options) => ({ html: handWritten(options) });
 
@@ -113,9 +114,27 @@ test("what cannot be checked exits with 2, and says why", async () => {
 });
 
 for (const name of ["basic-vanillajs", "budget-allocator", "cohort-heatmap"]) {
-  test(`the official ${name} example has no errors`, async (t) => {
-    const { status, findings } = await check(await officialExample(t, name));
-    console.log(name, JSON.stringify(findings.map((it) => [it.severity, it.code, it.cause, it.seenIn])));
-    assert.equal(status, 0);
+  test(`the official ${name} example passes, with warnings that hold under the official host too`, async (t) => {
+    const url = await officialExample(t, name);
+    const { status, findings } = await check(url);
+    assert.deepEqual(
+      [status, findings.map(({ code }) => code)],
+      [0, ["missing-annotations", "hidden-failure", "no-retry"]],
+    );
+
+    const [client, browser] = await Promise.all([connect(url), launch()]);
+    t.after(() => Promise.all([client.close(), browser.close()]));
+    const [{ annotations, _meta }] = (await client.listTools()).tools;
+    assert.equal(annotations, undefined);
+    const [{ text: html }] = (await client.readResource({ uri: _meta.ui.resourceUri })).contents;
+    const failed = await browser.mount(t, {
+      html,
+      result: { content: [{ type: "text", text: "Out of order" }], isError: true },
+    });
+    const unheard = await browser.mountScripted(t, { html, behave: () => true });
+    await unheard.page.waitForTimeout(2000);
+    assert.ok(await failed.page.evaluate(() => window.initialized));
+    assert.doesNotMatch(await failed.view.locator("body").innerText(), /Out of order/);
+    assert.equal((await unheard.sent("ui/initialize")).length, 1);
   });
 }

@@ -72,8 +72,10 @@ export async function launch() {
     newPage,
     version: browser.version(),
     /** Mounts a page under AppBridge. `script` runs first in the frame, and `prepare` on the bridge. */
-    async mount(test, { device, ...options }) {
+    async mount(test, { device, slowdown, ...options }) {
       const page = await newPage(test, undefined, device);
+      if (slowdown)
+        await (await page.context().newCDPSession(page)).send("Emulation.setCPUThrottlingRate", { rate: slowdown });
       await page.evaluate((options) => window.mount(options), mountOptions(options));
       return mounted(page);
     },

@@ -65,12 +65,12 @@ export async function connect(url, options, headers) {
 }
 
 /** Ways to connect the official client: to `url` in each era, and over stdio to a new `command`. */
-export const transports = (url, command, args = []) => ({
+export const transports = (url, command, args = [], database = join(scratch(), "db")) => ({
   "HTTP, 2025-11-25": () => connect(url),
   "HTTP, 2026-07-28": () => connect(url, { versionNegotiation: { mode: { pin: "2026-07-28" } } }),
   async stdio() {
     const client = new Client({ name: "test-client", version: "1.0.0" });
-    const all = ["--stdio", "--log", "off", "--database", join(scratch(), "db"), ...args];
+    const all = ["--stdio", "--log", "off", "--database", database, ...args];
     await client.connect(new StdioClientTransport({ command, args: all, cwd: root }));
     return client;
   },

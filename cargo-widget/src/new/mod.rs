@@ -34,7 +34,11 @@ macro_rules! template {
     };
 }
 
-const SHARED: [(&str, &str); 2] = template!("shared": ".gitignore", "src/bin/widget/style.css");
+/// `cargo package` also leaves out a file whose name starts with a dot.
+const SHARED: [(&str, &str); 2] = [
+    (".gitignore", include_str!("../../templates/shared/gitignore.in")),
+    template!("shared": "src/bin/widget/style.css")[0],
+];
 const APP: [(&str, &str); 10] = template!("app": "Cargo.toml", "README.md", "cases/dinner.json", "src/lib.rs", "src/main.rs", "src/tools.rs",
     "src/handlers.rs", "src/bin/widget/main.rs", "src/bin/widget/view.rs", "src/bin/widget/tests.rs");
 const WIDGET: [(&str, &str); 6] = template!("widget": "Cargo.toml", "README.md", "src/lib.rs", "src/bin/widget/main.rs", "src/bin/widget/view.rs", "src/bin/widget/tests.rs");

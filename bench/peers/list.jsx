@@ -1,18 +1,5 @@
-// The tasks widget as a React author would write it on the official SDK.
-import { useApp, useHostStyles } from "@modelcontextprotocol/ext-apps/react";
-import { useState } from "react";
-import { createRoot } from "react-dom/client";
-
-function Tasks() {
-  const [data, setData] = useState(null);
-  const { app } = useApp({
-    appInfo: { name: "tasks", version: "1.0.0" },
-    capabilities: {},
-    onAppCreated: (app) => (app.ontoolresult = (result) => setData(result.structuredContent)),
-  });
-  useHostStyles(app, app?.getHostContext());
-  if (!data) return null;
-
+// The list itself, which is the same in React and in Preact.
+export function List({ app, data, setData }) {
   const setDone = async (id, done) => {
     setData({ ...data, tasks: data.tasks.map((task) => (task.id === id ? { ...task, done } : task)) });
     const result = await app.callServerTool({ name: "set_task_done", arguments: { list: data.list, id, done } });
@@ -42,5 +29,3 @@ function Tasks() {
     </main>
   );
 }
-
-createRoot(document.getElementById("widget")).render(<Tasks />);
