@@ -64,6 +64,8 @@ async function previewShot(path, colorScheme) {
   await button("Call").click();
   await view.getByRole("button", { name: "Shortlist Harbour loft" }).click();
   await page.getByText("has shortlisted").waitFor();
+  await page.mouse.move(0, 0);
+  await page.waitForTimeout(450);
   await page.screenshot({ path });
   await Promise.all(stops.map((stop) => stop()));
 }

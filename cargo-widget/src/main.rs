@@ -15,7 +15,7 @@ mod test;
 mod toolchain;
 mod workspace;
 
-use std::{ffi::OsString, path::PathBuf, process::ExitCode};
+use std::{ffi::OsString, path::PathBuf, process::ExitCode, sync::LazyLock};
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -85,6 +85,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    LazyLock::force(&process::SELF);
     let mut arguments: Vec<OsString> = std::env::args_os().collect();
     match arguments.get(1).and_then(|first| first.to_str()) {
         Some(bundle::linker::FIRST_ARGUMENT) => return bundle::linker::run(arguments.drain(1..)),

@@ -21,6 +21,11 @@ pub const RED: Style = AnsiColor::Red.on_default().bold();
 pub static RUNTIME: LazyLock<Runtime> =
     LazyLock::new(|| Runtime::new().expect("threads can be started"));
 
+/// This program's file. Asked for after an upgrade has replaced it, Linux gives a path that is gone,
+/// so `main` asks first.
+pub static SELF: LazyLock<PathBuf> =
+    LazyLock::new(|| std::env::current_exe().unwrap_or_else(|_| "cargo-widget".into()));
+
 /// A line of progress, in cargo's style. Colour is left out of a pipe, and under `NO_COLOR`.
 pub fn status(verb: &str, detail: impl Display) {
     anstream::eprintln!("{GREEN}{verb:>12}{GREEN:#} {detail}");

@@ -10,6 +10,8 @@ use anyhow::{Result, bail};
 use reqwest::Url;
 use toml::{Table, Value};
 
+use crate::process::SELF;
+
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Each crate, with its folder in the repository.
@@ -38,7 +40,7 @@ pub enum Source {
 
 /// Changes whenever this program does.
 pub fn identity() -> Result<String> {
-    let file = fs::metadata(std::env::current_exe()?)?;
+    let file = fs::metadata(&*SELF)?;
     Ok(format!(
         "{VERSION}-{:x}-{:x}",
         file.len(),
@@ -110,7 +112,7 @@ impl Source {
 
 /// `cargo install` records each program's source in the folder above it.
 fn installed_from() -> Option<String> {
-    let record = std::env::current_exe().ok()?.parent()?.with_file_name(".crates.toml");
+    let record = SELF.parent()?.with_file_name(".crates.toml");
     let record: Table = fs::read_to_string(record).ok()?.parse().ok()?;
     let ours = format!("cargo-widget {VERSION} (");
     record

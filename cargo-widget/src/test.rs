@@ -13,7 +13,7 @@ use crate::{
     browser::{Browser, Driver, Kind},
     build, dev, dist,
     preview::{self, Remote, Stage},
-    process::status,
+    process::{SELF, status},
     toolchain::{TARGET, Toolchain},
     workspace::Workspace,
 };
@@ -57,7 +57,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
         || workspace.widgets(&[]).map(|all| all.into_iter().map(|it| it.package).collect());
     let packages: Vec<String> =
         if options.package.is_empty() { with_widgets()? } else { options.package.clone() };
-    let runner = json!([std::env::current_exe()?, "test-runner"]);
+    let runner = json!([&*SELF, "test-runner"]);
     let mut cargo = Toolchain::find(workspace.root())?.cargo(workspace.root())?;
     cargo
         .args(["test", "--tests", "--no-fail-fast", "--target", TARGET])

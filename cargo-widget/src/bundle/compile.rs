@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::{Bundler, Mode};
 use crate::{
-    process::{cargo_build, output},
+    process::{SELF, cargo_build, output},
     toolchain::TARGET,
     workspace::WidgetBin,
 };
@@ -67,7 +67,7 @@ impl Bundler<'_> {
             .args(["--target", TARGET, "--profile", profile, "--target-dir"])
             .arg(self.target_folder())
             .args(settings.iter().map(|setting| format!("--config=profile.{profile}.{setting}")))
-            .env("CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_LINKER", std::env::current_exe()?)
+            .env("CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_LINKER", &*SELF)
             .env("CARGO_ENCODED_RUSTFLAGS", self.rustflags(mode)?);
         Ok(fs::read(cargo_build(&mut cargo)?)?)
     }

@@ -16,7 +16,7 @@ use crate::{
     bundle::{Bundler, Mode},
     dist,
     preview::Remote,
-    process::{CompileErrors, complain, status},
+    process::{CompileErrors, SELF, complain, status},
 };
 
 /// A release build takes the cores that the next draft needs, so it waits for a pause in the edits.
@@ -121,7 +121,7 @@ impl Dev {
 
     /// In a process of its own, whose progress would only bury the drafts'.
     fn release(&self) -> Result<()> {
-        let mut build = Command::new(std::env::current_exe()?);
+        let mut build = Command::new(&*SELF);
         build
             .current_dir(self.workspace.root())
             .args(["build", "--out"])

@@ -38,8 +38,15 @@ pub fn Inspector(session: Session) -> impl IntoView {
     }
 }
 
+/// Content that is all text, as the model reads it.
+fn words(content: &Value) -> Option<String> {
+    let blocks = content.as_array().filter(|blocks| !blocks.is_empty())?;
+    let words = blocks.iter().map(|it| it["text"].as_str().filter(|_| it["type"] == "text"));
+    Some(words.collect::<Option<Vec<_>>>()?.join("\n\n"))
+}
+
 fn pretty(value: &Value) -> String {
-    let whole = format!("{value:#}");
+    let whole = words(value).unwrap_or_else(|| format!("{value:#}"));
     whole
         .char_indices()
         .nth(MAX_SHOWN_CHARS)

@@ -38,6 +38,7 @@ pub fn Select<T: Clone + PartialEq + Send + Sync + 'static>(
 
 fn select(label: TextProp, hint: TextProp, Choices { labels, chosen }: Choices) -> impl IntoView {
     let field = Field::new();
+    use_style(include_str!("select.css"));
     let option = |(index, label)| {
         view! { <option prop:selected=flag(move || chosen.get() == index)>{text(label)}</option> }
     };
