@@ -1,6 +1,7 @@
 //! Components that take the host's colours, fonts and radii.
 //!
 //! ```no_run
+//! # #[cfg(target_arch = "wasm32")] {
 //! use {leptos::prelude::*, widget_ui::*};
 //!
 //! let name = RwSignal::new(String::new());
@@ -12,6 +13,7 @@
 //!         </Form>
 //!     </Shell>
 //! };
+//! # }
 //! ```
 //!
 //! A component's styles travel in the module, so those of an unused one are not in the page.

@@ -16,5 +16,7 @@ pub fn Icon(
         ".ui-icon{flex:none;width:1.15em;height:1.15em;vertical-align:-.2em;fill:none;stroke:currentColor;\
          stroke-width:2;stroke-linecap:round;stroke-linejoin:round}",
     );
-    view! { <svg class="ui-icon" viewBox="0 0 24 24" aria-hidden="true" inner_html=move || icon.get().data /> }
+    // The line breaks between shapes would count as text of the button that holds the icon.
+    let shapes = move || icon.get().data.lines().collect::<String>();
+    view! { <svg class="ui-icon" viewBox="0 0 24 24" aria-hidden="true" inner_html=shapes /> }
 }

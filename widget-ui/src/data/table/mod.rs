@@ -146,7 +146,8 @@ impl Window {
         let laid_out = whole.min(MAX_HEIGHT);
         let range = (laid_out - room).max(1.0);
         let scrolled = scrolled.clamp(0.0, range);
-        let skipped = scrolled / range * (whole - laid_out);
+        // So far down, a browser can stop a pixel short, so the end comes a row early.
+        let skipped = (scrolled / (range - ROW).max(1.0)).min(1.0) * (whole - laid_out);
         let top = ((scrolled + skipped) / ROW) as usize;
         let first = top.saturating_sub(SPARE_ROWS).max((skipped / ROW).ceil() as usize).min(count);
         let end = (top + (room / ROW) as usize + SPARE_ROWS)
