@@ -13,8 +13,8 @@ const html = built("catalogue", "target/catalogue");
 
 const equals = (read, expected) => eventually(async () => assert.deepEqual(await read(), expected));
 
-async function catalogue(t, options) {
-  const widget = await inChat(browser, t, { html }, options);
+async function catalogue(t, options, where = browser) {
+  const widget = await inChat(where, t, { html }, options);
   await widget.sees("widget-ui");
   return {
     ...widget,
@@ -50,11 +50,12 @@ for (const [theme, width, rtl] of [
 }
 
 test("nothing moves when the user asks for reduced motion", async (t) => {
-  const { page, inFrame } = await catalogue(t);
-  const moving = () => inFrame(() => document.getAnimations().length > 0);
-  await equals(moving, true);
-  await page.emulateMedia({ reducedMotion: "reduce" });
-  await equals(moving, false);
+  // Playwright cannot emulate this in Firefox.
+  const calm = await launch({ "ui.prefersReducedMotion": 1 });
+  const widgets = [await catalogue(t), await catalogue(t, { device: { reducedMotion: "reduce" } }, calm)];
+  t.after(() => calm.close());
+  const moving = ({ inFrame }) => inFrame(() => document.getAnimations().length > 0);
+  await equals(() => Promise.all(widgets.map(moving)), [true, false]);
 });
 
 for (const engine of ENGINES) {

@@ -52,10 +52,10 @@ export function mountOptions({ engine = "wasm", server, script, prepare, ...opti
 }
 
 /** Launches the browser that $E2E_BROWSER names: chromium, the default, or firefox. */
-export async function launch() {
+export async function launch(firefoxUserPrefs = {}) {
   const hostPage = await serveHostPage();
   const browser = await (process.env.E2E_BROWSER === "firefox"
-    ? firefox.launch({ channel: "moz-firefox", executablePath: which("firefox-esr") })
+    ? firefox.launch({ channel: "moz-firefox", executablePath: which("firefox-esr"), firefoxUserPrefs })
     : chromium.launch({ executablePath: which("chromium") }));
 
   /** A fresh browser context on the host page, closed when `test` ends. */
