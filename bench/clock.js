@@ -1,4 +1,8 @@
 // Times a widget from the moment that its frame is given its page.
+import { launch } from "../tests/support/browser.js";
+
+/** Chromium slows a page's own process only, so here the frame shares that, and the host is slowed too. */
+export const launchForSlowdown = () => launch({ args: ["--disable-site-isolation-trials"] });
 
 /**
  * Runs first in the frame. Whenever `read` gives something new, it lays the page out and tells the

@@ -2,10 +2,10 @@
 import { ENGINES, launch } from "../tests/support/browser.js";
 import { gallery } from "../tests/support/servers.js";
 import { SHOWCASE, showcase } from "../tests/support/showcase.js";
-import { mountTimed } from "./clock.js";
+import { launchForSlowdown, mountTimed } from "./clock.js";
 import { count, median, rounds, table } from "./report.js";
 
-const [browser, server] = await Promise.all([launch(), gallery()]);
+const [browser, slowed, server] = await Promise.all([launch(), launchForSlowdown(), gallery()]);
 const rows = [];
 try {
   for (const [name, { shows }] of Object.entries(SHOWCASE)) {
@@ -16,7 +16,7 @@ try {
       for (const engine of ENGINES) {
         const times = [];
         for (let round = 0; round < (slowdown ? 1 : rounds(3)); round++) {
-          const widget = await mountTimed(browser, { ...call, engine, read, slowdown });
+          const widget = await mountTimed(slowdown ? slowed : browser, { ...call, engine, read, slowdown });
           times.push((await widget.when("() => true")) - widget.loadedAt);
           await widget.close();
         }
@@ -26,6 +26,6 @@ try {
     rows.push(row);
   }
 } finally {
-  await Promise.all([browser.close(), server.stop()]);
+  await Promise.all([browser.close(), slowed.close(), server.stop()]);
 }
 table(["Widget", "Bytes", "On wasm", "Wasm forbidden", "4x slower, on wasm", "4x slower, forbidden"], rows);

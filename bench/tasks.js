@@ -2,7 +2,7 @@
 import { gzipSync } from "node:zlib";
 import { launch } from "../tests/support/browser.js";
 import { gallery, open, page } from "../tests/support/servers.js";
-import { mountTimed } from "./clock.js";
+import { launchForSlowdown, mountTimed } from "./clock.js";
 import { FLOOR, FORBIDDEN, PREACT, REACT, tasks, WASM } from "./peers/pages.js";
 import { count, machine, median, rounds, spread, table } from "./report.js";
 
@@ -56,7 +56,7 @@ async function measure(browser, server, { html, engine }, { rows, slowdown, colu
   return times;
 }
 
-const [browser, server] = await Promise.all([launch(), gallery()]);
+const [browser, slowed, server] = await Promise.all([launch(), launchForSlowdown(), gallery()]);
 const cells = subjects.map(() => []);
 try {
   // This warms the browser up, and is not counted.
@@ -65,7 +65,7 @@ try {
     const samples = subjects.map(() => []);
     for (let round = 0; round < run.rounds; round++) {
       for (const [index, subject] of subjects.entries())
-        samples[index].push(await measure(browser, server, subject, run));
+        samples[index].push(await measure(run.slowdown ? slowed : browser, server, subject, run));
     }
     for (const key of Object.keys(run.columns)) {
       const times = samples.map((all) => all.map((it) => it[key]));
@@ -75,7 +75,7 @@ try {
     }
   }
 } finally {
-  await Promise.all([browser.close(), server.stop()]);
+  await Promise.all([browser.close(), slowed.close(), server.stop()]);
 }
 
 console.log(`${machine}, Chromium ${browser.version}, rounds: ${RUNS.map((run) => run.rounds).join(", ")}\n`);

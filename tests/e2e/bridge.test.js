@@ -265,3 +265,23 @@ for (const engine of ENGINES) {
     });
   });
 }
+
+test("the handshake ends while the engine starts, and what the host asks meanwhile reaches the view", async (t) => {
+  const widget = await browser.mount(t, {
+    html: page("bridge", "target/e2e/probe"),
+    script: () => {
+      const { instantiate } = WebAssembly;
+      const asked = new Promise((go) =>
+        addEventListener("message", ({ data }) => data.method === "tools/list" && go()),
+      );
+      WebAssembly.instantiate = (...all) => asked.then(() => instantiate(...all));
+    },
+  });
+  await widget.page.waitForFunction(() => window.initialized);
+  const { tools } = await widget.page.evaluate(() => window.bridge.listTools({}));
+  assert.deepEqual(
+    tools.map(({ name }) => name),
+    ["highlight"],
+  );
+  assert.equal((await widget.sent("ui/notifications/initialized")).length, 1);
+});

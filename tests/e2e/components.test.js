@@ -51,7 +51,7 @@ for (const [theme, width, rtl] of [
 
 test("nothing moves when the user asks for reduced motion", async (t) => {
   // Playwright cannot emulate this in Firefox.
-  const calm = await launch({ "ui.prefersReducedMotion": 1 });
+  const calm = await launch({ firefoxUserPrefs: { "ui.prefersReducedMotion": 1 } });
   const widgets = [await catalogue(t), await catalogue(t, { device: { reducedMotion: "reduce" } }, calm)];
   t.after(() => calm.close());
   const moving = ({ inFrame }) => inFrame(() => document.getAnimations().length > 0);

@@ -52,11 +52,11 @@ export function mountOptions({ engine = "wasm", server, script, prepare, ...opti
 }
 
 /** Launches the browser that $E2E_BROWSER names: chromium, the default, or firefox. */
-export async function launch(firefoxUserPrefs = {}) {
+export async function launch(options) {
   const hostPage = await serveHostPage();
   const browser = await (process.env.E2E_BROWSER === "firefox"
-    ? firefox.launch({ channel: "moz-firefox", executablePath: which("firefox-esr"), firefoxUserPrefs })
-    : chromium.launch({ executablePath: which("chromium") }));
+    ? firefox.launch({ channel: "moz-firefox", executablePath: which("firefox-esr"), ...options })
+    : chromium.launch({ executablePath: which("chromium"), ...options }));
 
   /** A fresh browser context on the host page, closed when `test` ends. */
   async function newPage(test, url = hostPage.url, device = {}) {

@@ -1,5 +1,7 @@
 //! Compiled wasm to a small module, its glue and its initial memory.
 
+use std::cmp::Reverse;
+
 use anyhow::{Context, Result, bail, ensure};
 use walrus::{ConstExpr, DataKind, Module, ModuleConfig, ir::Value};
 use wasm_bindgen_cli_support::Bindgen;
@@ -9,7 +11,13 @@ use super::{Bundler, Mode, glue::Glue, order};
 /// The module that the loader supplies the glue's functions as, each under its index.
 pub const GLUE_MODULE: &str = "g";
 
-const START: &str = "__wbindgen_start";
+/// The exports that the loader uses.
+const KEPT: [&str; 2] = ["__wbindgen_start", "memory"];
+
+/// Inlining a long function into its one caller only makes it less like its kin. Low memory is the
+/// far end of the stack.
+const OPTIMISE: [&str; 5] =
+    ["-Oz", "-ocimfs=40", "--low-memory-unused", "--strip-debug", "--strip-target-features"];
 
 pub struct Linked {
     /// Without its data, which both engines take from `memory`.
@@ -38,37 +46,51 @@ impl Bundler<'_> {
         let module = bound.wasm_mut();
         let imports = import_names(module);
         let used = glue.words_reached_from(&imports);
-        let is_used = |name: &str| used.contains(name) || [START, "memory"].contains(&name);
+        let is_used = |name: &str| used.contains(name) || KEPT.contains(&name);
         let unused = module.exports.iter().filter(|export| !is_used(&export.name));
         for export in unused.map(|export| export.id()).collect::<Vec<_>>() {
             module.exports.delete(export);
         }
         if mode == Mode::Draft {
             walrus::passes::gc::run(module);
-
             return split(module, &glue);
         }
 
-        // Inlining a long function into its one caller only makes it less like its kin.
-        let options =
-            ["-Oz", "-ocimfs=40", "--converge", "--strip-debug", "--strip-target-features"];
-        let optimised = self.binaryen("wasm-opt", &options, &module.emit_wasm())?;
+        let optimised = self.binaryen("wasm-opt", &OPTIMISE, &module.emit_wasm())?;
         let mut module = parse(&optimised)?;
         order::name_by_likeness(&mut module, &optimised);
         let linked = split(&mut module, &glue)?;
         self.refuse_local_paths(&linked.memory)?;
-        let wasm = self.binaryen("wasm-opt", &[order::SORT, "--strip-debug"], &linked.wasm)?;
+        // The second round also undoes what walrus has added.
+        let options = [&[order::SORT], &OPTIMISE[..], &["--converge"]].concat();
+        let wasm = self.binaryen("wasm-opt", &options, &linked.wasm)?;
         Ok(Linked { wasm, ..linked })
     }
 }
 
 fn split(module: &mut Module, glue: &Glue) -> Result<Linked> {
-    let glue = glue.for_imports(&import_names(module))?;
+    let glue = shorten_exports(module, glue.for_imports(&import_names(module))?);
     for (index, import) in module.imports.iter_mut().enumerate() {
         (import.module, import.name) = (GLUE_MODULE.into(), index.to_string());
     }
     let (memory_offset, memory) = take_memory(module)?;
     Ok(Linked { wasm: module.emit_wasm(), glue, memory, memory_offset })
+}
+
+/// wasm-bindgen's own helpers get a leading `_`, by which the loader knows that they run no widget code.
+fn shorten_exports(module: &mut Module, mut glue: String) -> String {
+    let mut exports: Vec<_> = module.exports.iter_mut().collect();
+    // One name can start with another.
+    exports.sort_by_key(|export| Reverse(export.name.len()));
+    for (index, export) in exports.into_iter().enumerate() {
+        if !KEPT.contains(&export.name.as_str()) {
+            let kind = if export.name.starts_with("__wbindgen_") { '_' } else { 'f' };
+            let short = format!("{kind}{index}");
+            glue = glue.replace(&format!("wasm.{}", export.name), &format!("wasm.{short}"));
+            export.name = short;
+        }
+    }
+    glue
 }
 
 /// Parses a module, to be written back with no custom section but its names.

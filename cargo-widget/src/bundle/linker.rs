@@ -1,4 +1,4 @@
-//! This program as rustc's linker, so that exports that no widget uses are never linked.
+//! This program as rustc's linker, which changes two of its arguments to make the module smaller.
 //!
 //! Leptos depends on wasm-streams, which exports three classes. Removing them after linking is too
 //! late: their vtables would keep 15 KB of code and data alive.
@@ -10,6 +10,9 @@ use std::{
 
 const UNUSED: &str = "intounderlying";
 
+/// rustc's default, and ours. Data follows the stack, and an address under 1 MiB is a byte shorter.
+const STACK: (&str, &str) = ("stack-size=1048576", "stack-size=983040");
+
 /// rustc starts a wasm linker's arguments with this.
 pub const FIRST_ARGUMENT: &str = "-flavor";
 
@@ -17,7 +20,9 @@ pub fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
     let mut kept: Vec<OsString> = Vec::new();
     for argument in arguments {
         let is_unused = argument.to_string_lossy().to_lowercase().contains(UNUSED);
-        if kept.pop_if(|last| is_unused && last == "--export").is_none() {
+        if argument == STACK.0 {
+            kept.push(STACK.1.into());
+        } else if kept.pop_if(|last| is_unused && last == "--export").is_none() {
             kept.push(argument);
         }
     }

@@ -1,3 +1,6 @@
+/** The bundler defines this, so that a page with wasm only has no loader for the other engine. */
+declare const HAS_JS_ENGINE: boolean;
+
 interface Window {
   /** What the loader offers Rust, and what the JavaScript engine offers the loader. */
   __widget: {

@@ -1,13 +1,14 @@
 // Keeps the frame from being blank when Rust cannot: before an engine starts, and after a panic.
 
 /**
- * Opens the handshake and listens. `handOver` gives Rust what has come so far; `takeOver` shows the
- * result's text and a reason in place of the view, and keeps the host content from then on.
+ * Does the handshake and listens. `handOver` gives Rust what has come so far, as the messages up to
+ * the handshake's reply and, if that has come, those since. `takeOver` shows the result's text and a
+ * reason in place of the view, and keeps the host content from then on.
  * @param {object | undefined} initialize The handshake's parameters. The preview page has none.
  */
 function standBy(initialize) {
-  /** @type {any[] | undefined} */
-  let backlog = [];
+  /** @type {any[][] | undefined} */
+  let backlog = [[]];
   /** @type {any} */
   let result;
   /** @type {string | undefined} */
@@ -18,7 +19,6 @@ function standBy(initialize) {
   /** @param {object} message */
   const post = (message) => initialize && window.parent.postMessage({ jsonrpc: "2.0", ...message }, "*");
   const ask = () => connected || post({ id: 0, method: "ui/initialize", params: initialize });
-  const confirm = () => post({ method: "ui/notifications/initialized", params: {} });
 
   const reportSize = () => {
     const height = Math.ceil(document.documentElement.getBoundingClientRect().height);
@@ -37,14 +37,15 @@ function standBy(initialize) {
 
   window.addEventListener("message", ({ source, data }) => {
     if (source !== window.parent || data?.jsonrpc !== "2.0") return;
-    backlog?.push(data);
+    backlog?.at(-1)?.push(data);
     const { id, method, params } = data;
     theme =
       (data.result?.hostContext ?? (method === "ui/notifications/host-context-changed" && params))?.theme ?? theme;
     if (method === "ui/notifications/tool-result") result = params;
     if (!method && id === 0 && !data.error && !connected) {
       connected = true;
-      if (reason !== undefined) confirm();
+      backlog?.push([]);
+      if (backlog || reason !== undefined) post({ method: "ui/notifications/initialized", params: {} });
     }
     if (reason !== undefined && method && id !== undefined) {
       const isKnown = method === "ping" || method === "ui/resource-teardown";
@@ -65,7 +66,6 @@ function standBy(initialize) {
     /** @param {string} why */
     takeOver(why) {
       reason = why;
-      if (connected && backlog) confirm();
       backlog = undefined;
       for (const delay of [250, 1000, 3000]) setTimeout(ask, delay);
       new ResizeObserver(reportSize).observe(document.body);

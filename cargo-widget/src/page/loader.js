@@ -40,14 +40,16 @@ async function load(glue, memoryOffset) {
 
   window.__widget = { config, handOver: lastResort.handOver, fail };
   try {
+    await letMessagesPass();
     const imports = { g: glue.imports };
     const [memory, instance] = await Promise.all([inflate("memory"), instantiate(imports)]);
     new Uint8Array(instance.memory.buffer).set(memory, memoryOffset);
     const exports = { ...instance };
     for (const name in exports) {
-      if (name !== "memory" && !name.startsWith("__wbindgen_")) exports[name] = guarded(exports[name]);
+      if (name !== "memory" && !name.startsWith("_")) exports[name] = guarded(exports[name]);
     }
     glue.attach(exports);
+    await letMessagesPass();
     exports.__wbindgen_start();
   } catch (error) {
     fail(error);
@@ -67,7 +69,7 @@ async function instantiate(imports) {
     dataset.engine = "wasm";
     return instance.exports;
   } catch (error) {
-    if (block("js") === undefined) {
+    if (!HAS_JS_ENGINE) {
       throw new Error("This host does not run WebAssembly, and the widget was built with --wasm-only.", {
         cause: error,
       });
@@ -76,12 +78,26 @@ async function instantiate(imports) {
   // The standard's policy permits an inline script, and no eval, blob or worker.
   const script = document.createElement("script");
   script.textContent = new TextDecoder().decode(await inflate("js"));
+  await letMessagesPass();
   document.head.append(script);
   script.remove();
   const { instantiateJs } = window.__widget;
   if (!instantiateJs) throw new Error("This host runs neither WebAssembly nor added scripts.");
   dataset.engine = "js";
   return instantiateJs(imports);
+}
+
+/**
+ * A message leaves the frame only once the task that posted it has ended. This waits for two tasks,
+ * so that the host's reply comes in and the answer to it goes out. A timer could be throttled.
+ */
+async function letMessagesPass() {
+  const { port1, port2 } = new MessageChannel();
+  port1.start();
+  for (let task = 0; task < 2; task++) {
+    port2.postMessage(0);
+    await new Promise((resolve) => port1.addEventListener("message", resolve));
+  }
 }
 
 /** @param {string} name */

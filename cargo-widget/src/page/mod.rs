@@ -39,7 +39,10 @@ pub struct Head {
 /// The payloads and their loader. This is the slow part of a page, and changes only with the code.
 pub fn scripts(program: &Program, effort: Effort) -> Result<String> {
     let Program { glue, memory_offset, .. } = program;
-    let loader = escape(&minify::minify(&format!("{LOADER}\nload({glue}, {memory_offset});"))?, "");
+    let has_js = program.js.is_some();
+    let source =
+        format!("const HAS_JS_ENGINE = {has_js};\n{LOADER}\nload({glue}, {memory_offset});");
+    let loader = escape(&minify::minify(&source)?, "");
     let payloads = [
         ("memory", Some(program.memory)),
         ("wasm", Some(program.wasm)),

@@ -72,6 +72,7 @@ struct Pending {
 /// The view's end of the bridge.
 pub struct Bridge<P> {
     phase: Phase<P>,
+    is_confirmed: bool,
     last_id: CallId,
     pending: Vec<Pending>,
     /// Messages that wait for the handshake.
@@ -86,6 +87,7 @@ impl<P: Payload> Bridge<P> {
         let hello = (!already_sent).then(|| request(HANDSHAKE, method::INITIALIZE, &params));
         let mut bridge = Self {
             phase: Phase::Connecting { params, since: now, retries: 0 },
+            is_confirmed: false,
             last_id: HANDSHAKE,
             pending: Vec::new(),
             held: Vec::new(),
@@ -96,6 +98,11 @@ impl<P: Payload> Bridge<P> {
             bridge.outbox.push_back(hello);
         }
         bridge
+    }
+
+    /// Says that `ui/notifications/initialized` has been sent already.
+    pub fn skip_confirmation(&mut self) {
+        self.is_confirmed = true;
     }
 
     /// Sends a request, once. `params` is given the call's id, to use as a progress token.
@@ -266,7 +273,9 @@ impl<P: Payload> Bridge<P> {
 
     fn connect(&mut self, result: P) {
         self.phase = Phase::Ready;
-        self.notify(method::INITIALIZED, &P::object(&[]));
+        if !self.is_confirmed {
+            self.notify(method::INITIALIZED, &P::object(&[]));
+        }
         for (_, message) in std::mem::take(&mut self.held) {
             self.outbox.push_back(message);
         }

@@ -30,8 +30,10 @@ impl Page {
         Json(self.into()).get("config")?.get(key)
     }
 
-    pub(crate) fn take_backlog(&self) -> Vec<Json> {
-        Json(self.hand_over()).items()
+    /// What came up to the handshake's reply and, if the loader has confirmed that, what came since.
+    pub(crate) fn take_backlog(&self) -> (Json, Option<Json>) {
+        let parts = Json(self.hand_over());
+        (parts.get("0").unwrap_or(Json::NULL), parts.get("1"))
     }
 }
 

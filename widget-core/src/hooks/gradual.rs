@@ -1,13 +1,15 @@
 //! Drawing the top of a long list first.
 
-use std::time::Duration;
-
+use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+
+use crate::browser::window;
 
 /// More than a screen holds.
 const FIRST: usize = 100;
 /// A frame that is off screen is never painted, so the rest waits this long at most.
-const PATIENCE: Duration = Duration::from_millis(100);
+const PATIENCE_MS: u32 = 100;
 
 /// Shows the start of a long list a frame before the rest.
 ///
@@ -37,9 +39,10 @@ impl Gradual {
             return total;
         }
         let release = move || super::set_if_changed(self.is_whole, true);
-        let after = move |delay| set_timeout(release, delay);
-        request_animation_frame(move || after(Duration::ZERO));
-        after(PATIENCE);
+        let after = move |delay| _ = Timeout::new(delay, release).forget();
+        let painting = Closure::<dyn FnMut()>::new(move || after(0)).into_js_value();
+        _ = window().request_animation_frame(painting.unchecked_ref());
+        after(PATIENCE_MS);
         FIRST
     }
 }

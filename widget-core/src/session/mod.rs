@@ -22,6 +22,7 @@ use gloo_timers::callback::Timeout;
 pub(crate) use teardown::{Flush, Stage};
 pub(crate) use tool::{Outcome, result_data, result_text};
 pub(crate) use topics::{Subscription, Topic};
+use wasm_bindgen_futures::spawn_local;
 use widget_protocol::wire::{PROTOCOL_VERSION, code, method};
 
 use crate::{
@@ -94,14 +95,18 @@ impl Session {
         let (hears_messages, hears_globals) = (session.clone(), session.clone());
         session.listeners.set(Some(Box::new((
             forms::submit_without_navigating(),
-            transport::listen(move |message| hears_messages.receive(&message)),
+            transport::listen(move |message| hears_messages.receive(&[message])),
             openai::listen(move |globals| hears_globals.apply_globals(&globals)),
         ))));
         session.read_globals();
-        for message in page.map(|page| page.take_backlog()).unwrap_or_default() {
-            session.bridge.borrow_mut().handle_message(&message, now());
+        let (early, late) = page.map_or((Json::NULL, None), |page| page.take_backlog());
+        if late.is_some() {
+            session.bridge.borrow_mut().skip_confirmation();
         }
-        session.pump();
+        session.receive(&early.items());
+        // The host sent these to a view that is ready, so they wait for its hooks.
+        let ready = session.clone();
+        spawn_local(async move { ready.receive(&late.unwrap_or(Json::NULL).items()) });
         session
     }
 
@@ -130,8 +135,10 @@ impl Session {
         })
     }
 
-    fn receive(self: &Rc<Self>, message: &Json) {
-        self.bridge.borrow_mut().handle_message(message, now());
+    fn receive(self: &Rc<Self>, messages: &[Json]) {
+        for message in messages {
+            self.bridge.borrow_mut().handle_message(message, now());
+        }
         self.pump();
     }
 
