@@ -1,4 +1,4 @@
-// Memory with 20 task lists mounted, and over 10,000 updates to one.
+// Memory with 20 task lists mounted, and over 30,000 updates to one.
 import { readFileSync } from "node:fs";
 import { head, launch } from "../tests/support/browser.js";
 import { FORBIDDEN, PREACT, REACT, tasks, WASM } from "./peers/pages.js";
@@ -28,7 +28,9 @@ async function inUse({ page, inFrame }) {
   return usedSize + backingStorageSize + (await inFrame(() => window.memory?.buffer.byteLength ?? 0));
 }
 
-function keepMemory() {
+function instrument() {
+  // The SDK logs each message, and an attached debugger would keep them all.
+  console.debug = () => {};
   const { instantiate } = WebAssembly;
   WebAssembly.instantiate = (...all) =>
     instantiate(...all).then((made) => ((window.memory = made.instance.exports.memory), made));
@@ -66,13 +68,13 @@ for (const { name, html, engine } of [REACT, PREACT, WASM, FORBIDDEN]) {
     result.structuredContent.tasks[0].done = done;
     return result;
   })`;
-  const widget = await browser.mount(null, { html, engine, result, prepare, script: keepMemory });
+  const widget = await browser.mount(null, { html, engine, result, prepare, script: instrument });
   await widget.view.locator("input").first().waitFor();
-  for (const times of [1000, 9000]) {
+  for (const times of [1000, 9000, 20_000]) {
     await widget.view.locator("html").evaluate(click, times, { timeout: 0 });
     row.push(mebibytes(await inUse(widget)));
   }
   rows.push(row);
   await browser.close();
 }
-table(["Page", "20 mounted", "One, after 1,000 updates", "After 10,000"], rows);
+table(["Page", "20 mounted", "One, after 1,000 updates", "After 10,000", "After 30,000"], rows);

@@ -9,32 +9,51 @@ import { median, rounds, spread, table } from "./report.js";
 const FILTERS = { "No filter": {}, "One region": { region: "East" }, "Text in a note": { note: "door" } };
 /** The browser's clock is coarse, so each sample is the mean of a user's first few filters. */
 const REPEATS = 5;
+const WAYS = ["objects", "columns"];
 
-/** The same work, as it would be written over an array of objects. It runs in a frame. */
-function inJavaScript(_, [orders, { region, note }, repeats]) {
-  const REGIONS = ["North", "South", "East", "West", "Central"];
-  const rows = orders.day.map((day, i) => ({
+/** The same work, over the usual array of objects and as one loop over our columns. It runs in a page. */
+function inJavaScript({ way, orders, filter: { region, note }, repeats }) {
+  const wanted = ["North", "South", "East", "West", "Central"].indexOf(region);
+  const { day: days, region: regions, product: products, cents, note: notes } = orders;
+  const rows = days.map((day, i) => ({
     day,
-    region: orders.region[i],
-    product: orders.product[i],
-    cents: orders.cents[i],
-    note: orders.note[i],
+    region: regions[i],
+    product: products[i],
+    cents: cents[i],
+    note: notes[i],
   }));
-  const [started, wanted] = [performance.now(), REGIONS.indexOf(region)];
-  let byWeek;
+  const ways = {
+    objects(byRegion, byProduct, byWeek) {
+      const found = rows.filter(
+        (row) => (!region || row.region === wanted) && (!note || row.note.toLowerCase().includes(note)),
+      );
+      for (const row of found) {
+        byRegion[row.region] += row.cents;
+        byProduct[row.product] += row.cents;
+        byWeek[Math.min(Math.floor(row.day / 7), 51)] += row.cents;
+      }
+      return found;
+    },
+    columns(byRegion, byProduct, byWeek) {
+      const found = [];
+      for (let i = 0; i < days.length; i++) {
+        if ((region && regions[i] !== wanted) || (note && !(notes[i] && notes[i].toLowerCase().includes(note))))
+          continue;
+        found.push(i);
+        byRegion[regions[i]] += cents[i];
+        byProduct[products[i]] += cents[i];
+        byWeek[Math.min(Math.floor(days[i] / 7), 51)] += cents[i];
+      }
+      return found;
+    },
+  };
+  const started = performance.now();
+  let sums;
   for (let repeat = 0; repeat < repeats; repeat++) {
-    const found = rows.filter(
-      (row) => (!region || row.region === wanted) && (!note || row.note.toLowerCase().includes(note)),
-    );
-    const [byRegion, byProduct] = [5, 6].map((length) => Array.from({ length }, () => 0));
-    byWeek = Array.from({ length: 52 }, () => 0);
-    for (const row of found) {
-      byRegion[row.region] += row.cents;
-      byProduct[row.product] += row.cents;
-      byWeek[Math.min(Math.floor(row.day / 7), 51)] += row.cents;
-    }
+    sums = [5, 6, 52].map((length) => Array.from({ length }, () => 0));
+    ways[way](...sums);
   }
-  return { milliseconds: (performance.now() - started) / repeats, result: byWeek.reduce((a, b) => a + b) };
+  return { milliseconds: (performance.now() - started) / repeats, result: sums[2].reduce((a, b) => a + b) };
 }
 
 const [browser, server] = await Promise.all([launch(), gallery()]);
@@ -62,29 +81,38 @@ try {
   const orders = Object.fromEntries(Object.keys(pages[0]).map((key) => [key, pages.flatMap((it) => it[key])]));
   const rows = [];
   for (const [name, filter] of Object.entries(FILTERS)) {
-    const samples = { plain: [], wasm: [], js: [] };
+    const samples = { objects: [], columns: [], wasm: [], js: [] };
     for (let round = 0; round < rounds(5); round++) {
-      const blank = await browser.newPage(null);
-      const plain = await blank.evaluate(`(${inJavaScript})(null, ${JSON.stringify([orders, filter, REPEATS])})`);
-      await blank.context().close();
-      samples.plain.push(1000 * plain.milliseconds);
+      const results = new Set();
+      for (const way of WAYS) {
+        const blank = await browser.newPage(null);
+        const input = JSON.stringify({ way, orders, filter, repeats: REPEATS });
+        const { milliseconds, result } = await blank.evaluate(`(${inJavaScript})(${input})`);
+        await blank.context().close();
+        results.add(result);
+        samples[way].push(1000 * milliseconds);
+      }
       for (const engine of ENGINES) {
         const widget = await timed(engine, orders);
         let sum = 0;
         for (let repeat = 0; repeat < REPEATS; repeat++) {
           const { milliseconds, result } = await widget.time({ what: "query", ...filter });
-          assert.equal(result, plain.result);
+          results.add(result);
           sum += milliseconds;
         }
         samples[engine].push((1000 * sum) / REPEATS);
         await widget.page.context().close();
       }
+      assert.equal(results.size, 1, "the sums differ");
     }
-    const ratio = (engine) =>
-      `${spread(samples[engine], "µs")}, ${(median(samples.plain) / median(samples[engine])).toFixed(2)}x`;
-    rows.push([name, spread(samples.plain, "µs"), ...ENGINES.map(ratio)]);
+    const ratios = (engine) => WAYS.map((way) => `${(median(samples[way]) / median(samples[engine])).toFixed(1)}x`);
+    rows.push([
+      name,
+      ...WAYS.map((way) => spread(samples[way], "µs")),
+      ...ENGINES.map((engine) => `${spread(samples[engine], "µs")}, ${ratios(engine).join(" and ")}`),
+    ]);
   }
-  table(["Filter", "Plain JavaScript", "Ours, on wasm", "Ours, wasm forbidden"], rows);
+  table(["Filter", "JavaScript, objects", "JavaScript, columns", "Ours, on wasm", "Ours, wasm forbidden"], rows);
 
   const hooks = Array.from(
     readFileSync(join(import.meta.dirname, "timed/src/view.rs"), "utf8").matchAll(/"(use_\w+)" =>/g),

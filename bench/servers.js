@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { listen, manifest, target, toolCall } from "../tests/support/servers.js";
 import { machine, median, rounds, spread, table } from "./report.js";
 
-const [CONNECTIONS, SECONDS, ROUNDS] = [32, 2, rounds(3)];
+const [CONNECTIONS, SECONDS, ROUNDS] = [32, 2, rounds(5)];
 
 const MODERN = {
   "io.modelcontextprotocol/protocolVersion": "2026-07-28",

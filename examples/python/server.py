@@ -57,4 +57,5 @@ server: Server[object] = Server(
 )
 listener = socket.create_server(("127.0.0.1", port))
 print(f"dice is serving http://127.0.0.1:{listener.getsockname()[1]}/mcp", file=sys.stderr)
-uvicorn.Server(uvicorn.Config(server.streamable_http_app(), log_level="warning")).run([listener])
+app = server.streamable_http_app(stateless_http=True, json_response=True)
+uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
