@@ -4,6 +4,7 @@ use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 
+use super::{Halves, set_if_changed};
 use crate::browser::window;
 
 /// More than a screen holds.
@@ -23,22 +24,22 @@ const PATIENCE_MS: u32 = 100;
 /// };
 /// ```
 pub fn use_gradual() -> Gradual {
-    Gradual { is_whole: RwSignal::new(false) }
+    Gradual { is_whole: signal(false) }
 }
 
 /// A handle from [`use_gradual`].
 #[derive(Clone, Copy)]
 pub struct Gradual {
-    is_whole: RwSignal<bool>,
+    is_whole: Halves<bool>,
 }
 
 impl Gradual {
     /// How many of `total` rows to draw now. It is reactive, and holds rows back only the first time.
     pub fn count(self, total: usize) -> usize {
-        if total <= FIRST || self.is_whole.get() {
+        if total <= FIRST || self.is_whole.0.get() {
             return total;
         }
-        let release = move || super::set_if_changed(self.is_whole, true);
+        let release = move || set_if_changed(self.is_whole, true);
         let after = move |delay| _ = Timeout::new(delay, release).forget();
         let painting = Closure::<dyn FnMut()>::new(move || after(0)).into_js_value();
         _ = window().request_animation_frame(painting.unchecked_ref());

@@ -45,9 +45,9 @@ pub fn use_connected() -> ReadSignal<bool> {
 /// view! { <div class:animated=visible /> };
 /// ```
 pub fn use_visible() -> ReadSignal<bool> {
-    let visible = RwSignal::new(true);
+    let visible = signal(true);
     hold(browser::watch::visibility(move |now| super::set_if_changed(visible, now)));
-    visible.read_only()
+    visible.0
 }
 
 /// Runs `flush` before the host removes the view. All flushes together get three seconds.

@@ -72,16 +72,20 @@ fn watch<T: PartialEq + Send + Sync + 'static>(
     read: impl Fn(&Session) -> T + 'static,
 ) -> ReadSignal<T> {
     let session = use_host().session();
-    let signal = RwSignal::new(read(&session));
+    let value = signal(read(&session));
     let reads = session.clone();
-    let update = move |_: &_| set_if_changed(signal, read(&reads));
+    let update = move |_: &_| set_if_changed(value, read(&reads));
     hold(Box::new(session.subscribe(topic, Rc::new(update))));
-    signal.read_only()
+    value.0
 }
 
-fn set_if_changed<T: PartialEq + Send + Sync + 'static>(signal: RwSignal<T>, new: T) {
-    if signal.try_with_untracked(|old| *old != new) == Some(true) {
-        signal.set(new);
+/// Both halves of a signal. Handles keep the reading one, since each `read_only()` takes memory
+/// until its owner goes.
+type Halves<T> = (ReadSignal<T>, WriteSignal<T>);
+
+fn set_if_changed<T: PartialEq + Send + Sync + 'static>((read, write): Halves<T>, new: T) {
+    if read.try_with_untracked(|old| *old != new) == Some(true) {
+        write.set(new);
     }
 }
 

@@ -17,7 +17,7 @@ use wasm_bindgen_futures::spawn_local;
 use widget_protocol::{Data, Tool};
 
 use super::{
-    ToolState, lifecycle::flush_at, notices::NoticeSlot, set_if_changed,
+    Halves, ToolState, lifecycle::flush_at, notices::NoticeSlot, set_if_changed,
     tool_result::follow_result, use_host, use_visible,
 };
 use crate::{
@@ -41,8 +41,8 @@ pub fn use_server_data<T: Tool<Output: PartialEq>>() -> ServerData<T::Output> {
     let host = use_host();
     let store = Rc::new(Store {
         host,
-        shown: RwSignal::new(None),
-        saving: RwSignal::new(false),
+        shown: signal(None),
+        saving: signal(false),
         write_notice: NoticeSlot::new(),
         read_notice: NoticeSlot::new(),
         confirmed: RefCell::new(None),
@@ -55,7 +55,7 @@ pub fn use_server_data<T: Tool<Output: PartialEq>>() -> ServerData<T::Output> {
         })),
     });
 
-    let (opened, loading) = (store.clone(), RwSignal::new(true));
+    let (opened, loading) = (store.clone(), signal(true));
     follow_result::<T>(move |result| {
         set_if_changed(loading, false);
 
@@ -68,15 +68,15 @@ pub fn use_server_data<T: Tool<Output: PartialEq>>() -> ServerData<T::Output> {
     });
     let flushed = store.clone();
     flush_at(Stage::Runtime, move || flushed.idle());
-    let (shown, saving) = (store.shown, store.saving);
+    let (shown, loading, saving) = (store.shown.0, loading.0, store.saving.0);
     ServerData { shown, loading, saving, store: StoredValue::new_local(store) }
 }
 
 /// A handle from [`use_server_data`].
 pub struct ServerData<D: 'static> {
-    shown: RwSignal<Option<D>>,
-    loading: RwSignal<bool>,
-    saving: RwSignal<bool>,
+    shown: ReadSignal<Option<D>>,
+    loading: ReadSignal<bool>,
+    saving: ReadSignal<bool>,
     store: StoredValue<Rc<Store<D>>, LocalStorage>,
 }
 
@@ -91,17 +91,17 @@ impl<D> Copy for ServerData<D> {}
 impl<D: Data + PartialEq> ServerData<D> {
     /// The server's last snapshot with the pending mutations applied; `None` until the result comes.
     pub fn data(self) -> ReadSignal<Option<D>> {
-        self.shown.read_only()
+        self.shown
     }
 
     /// Whether the opening call has yet to give data, fail or be cancelled.
     pub fn is_loading(self) -> ReadSignal<bool> {
-        self.loading.read_only()
+        self.loading
     }
 
     /// Whether a mutation is on its way.
     pub fn is_saving(self) -> ReadSignal<bool> {
-        self.saving.read_only()
+        self.saving
     }
 
     /// Shows `expected` at once, and calls a tool that returns the new snapshot.
@@ -176,8 +176,8 @@ struct Mutation<D> {
 
 struct Store<D: 'static> {
     host: Host,
-    shown: RwSignal<Option<D>>,
-    saving: RwSignal<bool>,
+    shown: Halves<Option<D>>,
+    saving: Halves<bool>,
     write_notice: NoticeSlot,
     read_notice: NoticeSlot,
     confirmed: RefCell<Option<D>>,
@@ -242,7 +242,7 @@ impl<D: Data + PartialEq> Store<D> {
             match result {
                 Ok(snapshot) => {
                     self.confirm(snapshot.clone());
-                    sent.filter(|_| !self.shown.is_disposed()).inspect(|it| (it.then)(&snapshot));
+                    sent.filter(|_| !self.shown.0.is_disposed()).inspect(|it| (it.then)(&snapshot));
                 }
                 Err(error) => {
                     self.write_notice.set_error(Some(&error));
@@ -268,7 +268,7 @@ impl<D: Data + PartialEq> Store<D> {
         // A few frames. Waiting for a real one would stall in a frame that is off screen.
         let epoch = self.epoch.get();
         TimeoutFuture::new(50).await;
-        if self.epoch.get() == epoch && !self.shown.is_disposed() {
+        if self.epoch.get() == epoch && !self.shown.0.is_disposed() {
             self.refresh(is_from_server).await;
         }
     }

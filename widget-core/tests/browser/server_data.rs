@@ -5,7 +5,7 @@ use wasm_bindgen_test::wasm_bindgen_test;
 use widget_core::{doc::*, *};
 use widget_host::{Fault, Profile, TestHost};
 
-use crate::{hooks, strict};
+use crate::{hooks, state::Notes, strict};
 
 /// Past the refresh that follows the first paint.
 const AFTER_PAINT: u32 = 80;
@@ -57,6 +57,17 @@ async fn overlapping_mutations_show_at_once_and_end_on_the_servers_truth() {
             [1, 10, 100]
         );
     }
+}
+
+#[wasm_bindgen_test]
+async fn asking_for_a_signal_makes_no_new_one() {
+    let host = strict();
+    let both = || (refreshing(), use_widget_state::<Notes>());
+    let (data, notes) = hooks(&host, both).await;
+    let signals =
+        || (data.data(), data.is_loading(), data.is_saving(), notes.signal(), notes.is_restored());
+    assert!(signals() == signals());
+    assert!(notes.is_restored().get_untracked());
 }
 
 #[wasm_bindgen_test]

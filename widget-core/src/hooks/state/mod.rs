@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
 
 use self::saver::Saver;
-use super::{follow, set_if_changed, shared, use_host};
+use super::{Halves, follow, set_if_changed, shared, use_host};
 use crate::{Json, session::Topic};
 
 /// A type that a widget saves, through [`use_widget_state`].
@@ -63,8 +63,8 @@ pub fn use_widget_state<T: WidgetState>() -> Saved<T> {
 
 /// A handle from [`use_widget_state`].
 pub struct Saved<T: 'static> {
-    value: RwSignal<T>,
-    restored: RwSignal<bool>,
+    value: Halves<T>,
+    restored: Halves<bool>,
     slot: StoredValue<Rc<Slot<T>>, LocalStorage>,
 }
 
@@ -91,8 +91,8 @@ impl<T: WidgetState> Saved<T> {
         saver.claim(T::KEY);
         let slot = Rc::new(Slot { saver, source: Json::NULL.into(), early: RefCell::default() });
         let saved = Self {
-            value: RwSignal::new(T::default()),
-            restored: RwSignal::new(false),
+            value: signal(T::default()),
+            restored: signal(false),
             slot: StoredValue::new_local(slot),
         };
         follow(Topic::Context, Rc::new(move |_| saved.restore()));
@@ -101,17 +101,17 @@ impl<T: WidgetState> Saved<T> {
 
     /// A copy of the value. It is reactive.
     pub fn get(self) -> T {
-        self.value.get()
+        self.value.0.get()
     }
 
     /// The value, as a signal.
     pub fn signal(self) -> ReadSignal<T> {
-        self.value.read_only()
+        self.value.0
     }
 
     /// Whether it is known what the host had saved. Until then the value starts from the default.
     pub fn is_restored(self) -> ReadSignal<bool> {
-        self.restored.read_only()
+        self.restored.0
     }
 
     /// Replaces the value, and saves it.
@@ -122,7 +122,7 @@ impl<T: WidgetState> Saved<T> {
     /// Changes the value, and saves it. A change made before the saved state has come is applied
     /// again over that. A value past the host's cap stays in memory, and the user is told.
     pub fn update(self, change: impl Fn(&mut T) + 'static) {
-        self.value.update(&change);
+        self.value.1.update(&change);
         let slot = self.slot.get_value();
         slot.early.borrow_mut().push(Box::new(change));
         self.save(&slot);
@@ -136,7 +136,7 @@ impl<T: WidgetState> Saved<T> {
             let mut value = document::decode::<T>(&entry).unwrap_or_default();
             slot.early.borrow().iter().for_each(|change| change(&mut value));
             slot.source.replace(entry);
-            self.value.set(value);
+            self.value.1.set(value);
         }
         set_if_changed(self.restored, true);
         if !slot.early.borrow().is_empty() {
@@ -151,7 +151,7 @@ impl<T: WidgetState> Saved<T> {
         slot.early.take();
         let replaced = slot.source.replace(Json::NULL);
         let is_unreadable = !replaced.0.is_null() && document::decode::<T>(&replaced).is_none();
-        let entry = self.value.with_untracked(document::encode);
+        let entry = self.value.0.with_untracked(document::encode);
         slot.saver.save(T::KEY, entry, is_unreadable.then_some(replaced));
     }
 }
