@@ -269,6 +269,7 @@ for (const engine of ENGINES) {
 test("the handshake ends while the engine starts, and what the host asks meanwhile reaches the view", async (t) => {
   const widget = await browser.mount(t, {
     html: page("bridge", "target/e2e/probe"),
+    result: { content: [], structuredContent: { text: "Hi" } },
     script: () => {
       const { instantiate } = WebAssembly;
       const asked = new Promise((go) =>
@@ -278,7 +279,13 @@ test("the handshake ends while the engine starts, and what the host asks meanwhi
     },
   });
   await widget.page.waitForFunction(() => window.initialized);
+  // Only the part of the view that the result draws serves this.
+  await widget.page.evaluate(() =>
+    window.frame.contentWindow.postMessage({ jsonrpc: "2.0", id: "d", method: "probe/drawn", params: { a: 1 } }, "*"),
+  );
   const { tools } = await widget.page.evaluate(() => window.bridge.listTools({}));
+  const drawn = await widget.page.evaluate(() => window.sent.find(({ id }) => id === "d"));
+  assert.deepEqual(drawn.result, { a: 1 });
   assert.deepEqual(
     tools.map(({ name }) => name),
     ["highlight"],

@@ -104,6 +104,18 @@ test("a wasm-only page shows the result's text and the reason where wasm is forb
   await assertLastResort(widget, /does not run WebAssembly/);
 });
 
+test("a request that comes while the engine starts is answered when that fails", async (t) => {
+  const script = () => {
+    const asked = new Promise((go) =>
+      addEventListener("message", ({ data }) => data.method === "ui/resource-teardown" && setTimeout(go)),
+    );
+    WebAssembly.instantiate = () => asked.then(() => Promise.reject(new Error("no")));
+  };
+  const { page } = await browser.mount(t, { engine: "wasm", html: wasmOnly(), result: roll, script });
+  await page.waitForFunction(() => window.initialized);
+  assert.deepEqual(await page.evaluate(() => window.bridge.teardownResource({}, { timeout: 10_000 })), {});
+});
+
 test("wasm that fails to compile gives way to JavaScript", async (t) => {
   const script = () => (WebAssembly.instantiate = () => Promise.reject(new WebAssembly.CompileError("too new")));
   const widget = await browser.mount(t, { engine: "wasm", html: page("dice"), result: roll, script });

@@ -84,7 +84,10 @@ fn shorten_exports(module: &mut Module, mut glue: String) -> String {
     exports.sort_by_key(|export| Reverse(export.name.len()));
     for (index, export) in exports.into_iter().enumerate() {
         if !KEPT.contains(&export.name.as_str()) {
-            let kind = if export.name.starts_with("__wbindgen_") { '_' } else { 'f' };
+            // Destroying a closure drops what the widget put in it.
+            let is_helper =
+                export.name.starts_with("__wbindgen_") && !export.name.contains("closure");
+            let kind = if is_helper { '_' } else { 'f' };
             let short = format!("{kind}{index}");
             glue = glue.replace(&format!("wasm.{}", export.name), &format!("wasm.{short}"));
             export.name = short;

@@ -5,7 +5,7 @@ interface Window {
   /** What the loader offers Rust, and what the JavaScript engine offers the loader. */
   __widget: {
     config: object;
-    handOver(): unknown[] | undefined;
+    handOver(): unknown[][];
     fail(cause: unknown): never;
     instantiateJs?(imports: { g: Function[] }): Exports;
   };

@@ -11,12 +11,12 @@
  */
 async function load(glue, memoryOffset) {
   const config = JSON.parse(block("config") ?? "{}");
-  const lastResort = standBy(config.initialize);
+  const standIn = standBy(config.initialize);
   let failed = false;
 
   /** @param {unknown} cause */
   const fail = (cause) => {
-    if (!failed) lastResort.takeOver(cause instanceof Error ? cause.message : String(cause));
+    if (!failed) standIn.takeOver(cause instanceof Error ? cause.message : String(cause));
     failed = true;
     // Unwinding is the only way to stop translated code, which does not trap.
     throw cause;
@@ -38,7 +38,7 @@ async function load(glue, memoryOffset) {
       }
     };
 
-  window.__widget = { config, handOver: lastResort.handOver, fail };
+  window.__widget = { config, handOver: standIn.handOver, fail };
   try {
     await letMessagesPass();
     const imports = { g: glue.imports };

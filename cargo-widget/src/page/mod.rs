@@ -15,7 +15,7 @@ pub use pack::Effort;
 use rayon::prelude::*;
 use serde_json::Value;
 
-const LOADER: &str = concat!(include_str!("last-resort.js"), include_str!("loader.js"));
+const LOADER: &str = concat!(include_str!("stand-by.js"), include_str!("loader.js"));
 const BASE_CSS: &str = include_str!("base.css");
 
 const STYLE: &str = "<style id=\"widget-style\">";

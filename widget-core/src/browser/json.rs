@@ -88,6 +88,12 @@ impl Json {
         (0..length).map(|index| Self(array.get(index))).collect()
     }
 
+    /// Takes an array's first item out of it.
+    pub(crate) fn shift(&self) -> Option<Json> {
+        let first = self.0.is_array().then(|| self.0.unchecked_ref::<Array>().shift())?;
+        (!first.is_undefined()).then_some(Self(first))
+    }
+
     /// An object's keys; none for anything else.
     pub(crate) fn keys(&self) -> Vec<String> {
         if self.is_object() { self.all_keys() } else { Vec::new() }

@@ -95,7 +95,7 @@ impl Session {
         let (hears_messages, hears_globals) = (session.clone(), session.clone());
         session.listeners.set(Some(Box::new((
             forms::submit_without_navigating(),
-            transport::listen(move |message| hears_messages.receive(&[message])),
+            transport::listen(move |message| hears_messages.receive(&message)),
             openai::listen(move |globals| hears_globals.apply_globals(&globals)),
         ))));
         session.read_globals();
@@ -103,11 +103,22 @@ impl Session {
         if late.is_some() {
             session.bridge.borrow_mut().skip_confirmation();
         }
-        session.receive(&early.items());
-        // The host sent these to a view that is ready, so they wait for its hooks.
-        let ready = session.clone();
-        spawn_local(async move { ready.receive(&late.unwrap_or(Json::NULL).items()) });
+        while let Some(message) = early.shift() {
+            session.bridge.borrow_mut().handle_message(&message, now());
+        }
+        session.pump();
+        session.clone().catch_up(late.unwrap_or(Json::NULL));
         session
+    }
+
+    /// The host sent these to a view that was ready, so each waits for the view to take in the last.
+    fn catch_up(self: Rc<Self>, messages: Json) {
+        spawn_local(async move {
+            if let Some(message) = messages.shift() {
+                self.receive(&message);
+                self.catch_up(messages);
+            }
+        });
     }
 
     pub fn notify(&self, method: &str, params: &Json) {
@@ -135,10 +146,8 @@ impl Session {
         })
     }
 
-    fn receive(self: &Rc<Self>, messages: &[Json]) {
-        for message in messages {
-            self.bridge.borrow_mut().handle_message(message, now());
-        }
+    fn receive(self: &Rc<Self>, message: &Json) {
+        self.bridge.borrow_mut().handle_message(message, now());
         self.pump();
     }
 

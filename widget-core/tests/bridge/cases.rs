@@ -38,6 +38,15 @@ fn a_handshake_that_the_loader_opened_is_not_opened_again() {
 }
 
 #[test]
+fn a_handshake_that_the_loader_confirmed_is_not_confirmed_again() {
+    let mut view = View { bridge: Bridge::new(Json(json!({})), true, 0.0), now: 0.0 };
+    view.bridge.skip_confirmation();
+    let held = view.call();
+    view.hear(json!({ "id": 0, "result": {} }));
+    view.check(&[call(held)], &[Connected(Json(json!({})))]);
+}
+
+#[test]
 fn a_lost_handshake_is_repeated_and_confirmed_once() {
     let mut view = View::new();
     view.wait(300.0);

@@ -350,3 +350,18 @@ async fn a_call_ends_at_its_own_time_out() {
     host.wait(100).await;
     assert_eq!(roll.status(), CallStatus::Failed(HostError::TimedOut));
 }
+
+#[wasm_bindgen_test]
+async fn a_reply_carries_hidden_data_too() {
+    let (host, view) = connect(strict()).await;
+    let history = || History { history: vec!["a".into()] };
+    let (reply, ()) = futures::future::join(
+        view.call_tool_with_options(&ShowCount {}, CallOptions::default()),
+        async {
+            host.wait(0).await;
+            host.take_call::<ShowCount>().reply_with_hidden(Count { value: 1 }, history()).await;
+        },
+    )
+    .await;
+    assert_eq!(reply.unwrap().hidden(), Some(history()));
+}

@@ -63,7 +63,12 @@ pub fn Bridge() -> impl IntoView {
     let result = use_tool_result::<ReadNote>();
     Effect::new(move || *results.write() += u32::from(result.read().ready().is_some()));
 
+    let once_drawn = move || {
+        result.read().ready().map(|_| use_raw_request("probe/drawn", |params| async { Ok(params) }))
+    };
+
     vec![
+        once_drawn.into_any(),
         show("input", use_tool_input::<ReadNote>()),
         show("draft", use_partial_input::<ReadNote>()),
         show("result", result),

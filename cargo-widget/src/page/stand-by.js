@@ -1,14 +1,15 @@
-// Keeps the frame from being blank when Rust cannot: before an engine starts, and after a panic.
+// Speaks to the host while Rust cannot: until an engine has started, and after it has failed.
 
 /**
  * Does the handshake and listens. `handOver` gives Rust what has come so far, as the messages up to
- * the handshake's reply and, if that has come, those since. `takeOver` shows the result's text and a
- * reason in place of the view, and keeps the host content from then on.
+ * the handshake's reply and, if that has come, those since. Rust takes each out as it reads it.
+ * `takeOver` shows the result's text and a reason in place of the view, and answers what is left.
  * @param {object | undefined} initialize The handshake's parameters. The preview page has none.
  */
 function standBy(initialize) {
-  /** @type {any[][] | undefined} */
-  let backlog = [[]];
+  /** @type {any[][]} */
+  const backlog = [[]];
+  let isHolding = true;
   /** @type {any} */
   let result;
   /** @type {string | undefined} */
@@ -35,22 +36,26 @@ function standBy(initialize) {
     reportSize();
   };
 
+  /** @param {any} message */
+  const answer = ({ id, method }) => {
+    if (reason === undefined || !method || id === undefined) return;
+    const isKnown = method === "ping" || method === "ui/resource-teardown";
+    post(isKnown ? { id, result: {} } : { id, error: { code: -32601, message: reason } });
+  };
+
   window.addEventListener("message", ({ source, data }) => {
     if (source !== window.parent || data?.jsonrpc !== "2.0") return;
-    backlog?.at(-1)?.push(data);
+    if (isHolding) backlog.at(-1)?.push(data);
     const { id, method, params } = data;
     theme =
       (data.result?.hostContext ?? (method === "ui/notifications/host-context-changed" && params))?.theme ?? theme;
     if (method === "ui/notifications/tool-result") result = params;
     if (!method && id === 0 && !data.error && !connected) {
       connected = true;
-      backlog?.push([]);
-      if (backlog || reason !== undefined) post({ method: "ui/notifications/initialized", params: {} });
+      backlog.push([]);
+      if (isHolding || reason !== undefined) post({ method: "ui/notifications/initialized", params: {} });
     }
-    if (reason !== undefined && method && id !== undefined) {
-      const isKnown = method === "ping" || method === "ui/resource-teardown";
-      post(isKnown ? { id, result: {} } : { id, error: { code: -32601, message: reason } });
-    }
+    answer(data);
     show();
   });
   window.addEventListener("openai:set_globals", show);
@@ -58,15 +63,15 @@ function standBy(initialize) {
 
   return {
     handOver() {
-      const messages = backlog;
-      backlog = undefined;
-      return messages;
+      isHolding = false;
+      return backlog;
     },
 
     /** @param {string} why */
     takeOver(why) {
       reason = why;
-      backlog = undefined;
+      isHolding = false;
+      backlog.flat().forEach(answer);
       for (const delay of [250, 1000, 3000]) setTimeout(ask, delay);
       new ResizeObserver(reportSize).observe(document.body);
       show();
