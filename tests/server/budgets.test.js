@@ -16,7 +16,7 @@ const BUDGETS = {
   "restaurant-map": 389_000,
   "restaurant-video": 320_000,
   shop: 416_000,
-  tasks: 192_000,
+  tasks: 189_000,
 };
 
 for (const { name } of manifest().widgets) {
@@ -26,5 +26,5 @@ for (const { name } of manifest().widgets) {
 
 test("tasks with wasm only is within its budget", () => {
   const { length } = page("tasks", "target/e2e/wasm-only");
-  assert.ok(length <= 96_000, `${length} bytes`);
+  assert.ok(length <= 91_000, `${length} bytes`);
 });

@@ -14,7 +14,7 @@ fn main() {
         None => None,
         Some(index) => match usize::from_str_radix(index, 10) {
             Ok(index) if index < examples::ALL.len() => Some(examples::ALL[index].view),
-            _ => Some(|| view! { <p>{|| "Nothing"}</p> }.into_any()),
+            _ => Some(|| view! { <p>"Nothing"</p> }.into_any()),
         },
     };
     widget_core::mount(
