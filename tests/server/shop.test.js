@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { eventually } from "../support/eventually.js";
 import { gallery, galleryBinary, post, root, scratch } from "../support/servers.js";
 
@@ -63,6 +64,43 @@ test("a failed payment names its cause, takes nothing, and can be tried again", 
   }
   assert.deepEqual([charges(session), await inStock("mug")], [[], before]);
   assert.equal((await complete(session, "test_token")).status, "completed");
+});
+
+const cancel = ({ id }, on) => data("cancel_checkout", { checkout_session_id: id }, on);
+
+test("a cancelled checkout gives its goods back, and cannot be paid from a tab that is still open", async () => {
+  const { session, page_url } = await checkout([{ id: "mug", quantity: 1 }]);
+  const before = await inStock("mug");
+  await complete(session, "test_unavailable");
+  assert.equal(await inStock("mug"), before - 1);
+  assert.ok(!(await cancel(session, 1)).standing);
+
+  await payOnPage(page_url, "test_token");
+  assert.match(await (await fetch(page_url)).text(), /was cancelled/);
+  assert.equal((await complete(session, "test_token")).status, "canceled");
+  assert.deepEqual([charges(session), await inStock("mug")], [[], before]);
+});
+
+test("a charge whose answer was lost gives its receipt to a retry or a cancellation, and is not repeated", async () => {
+  const retry = (session) => complete(session, "test_token");
+  for (const next of [retry, async (session) => (await cancel(session)).standing.session]) {
+    const { session } = await checkout([{ id: "mug", quantity: 1 }]);
+    assert.match((await complete(session, "test_unanswered")).messages[0].content, /did not answer/);
+    assert.equal((await next(session)).status, "completed");
+    await eventually(() => assert.deepEqual(charges(session), ["2376"]));
+  }
+});
+
+test("a cancellation that races a payment agrees with it", async () => {
+  for (const lead of [0, 50]) {
+    const { session } = await checkout([{ id: "mug", quantity: 1 }]);
+    const [{ status }, { standing }] = await Promise.all([
+      complete(session, "test_token"),
+      setTimeout(lead).then(() => cancel(session, 1)),
+    ]);
+    assert.equal(status, standing ? "completed" : "canceled");
+    await eventually(() => assert.deepEqual(charges(session), standing ? ["2376"] : []));
+  }
 });
 
 test("two buyers of the last items do not both get them", async () => {

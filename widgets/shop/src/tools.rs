@@ -23,6 +23,13 @@ pub struct GetCheckout {
     pub checkout_session_id: String,
 }
 
+/// Give a checkout up, so that it cannot be paid. Do this before starting another in its place.
+#[tool(output = Cancellation, title = "Cancel a checkout", destructive, idempotent, open_world)]
+pub struct CancelCheckout {
+    /// The session's `id`.
+    pub checkout_session_id: String,
+}
+
 /// Charge a method that the shop has saved for this user, and place the order.
 #[tool(output = Quote, title = "Pay with a saved method", app_only, idempotent, open_world)]
 pub struct PayWithSavedMethod {
@@ -80,4 +87,10 @@ pub struct Quote {
     pub page_url: Option<String>,
     /// How many payments have been tried and failed. The session's `messages` explain the last.
     pub failures: u32,
+}
+
+#[data]
+pub struct Cancellation {
+    /// The checkout, if it still stands: it is paid, or may have been.
+    pub standing: Option<Quote>,
 }

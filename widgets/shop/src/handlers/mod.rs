@@ -3,26 +3,28 @@ mod pay;
 pub mod provider;
 mod purchase;
 mod stock;
+mod test_provider;
 
 use std::sync::Arc;
 
-use widget_protocol::{Tool, checkout::Session};
+use widget_protocol::Tool;
 use widget_server::{Context, Reply, Result, Server, ToolError};
 
 use self::{
     provider::{Payments, Source},
-    purchase::{Purchase, money},
+    purchase::{Purchase, Stage, money},
 };
 use crate::tools::*;
 
 pub fn server(payments: Payments) -> Server {
     let payments = Arc::new(payments);
-    let [create, get, saved, sheet] = [(); 4].map(|()| payments.clone());
+    let [create, get, cancel, saved, sheet] = [(); 5].map(|()| payments.clone());
     Server::new("shop")
         .with_store()
         .tool(show_shop)
         .tool(move |call, cx| create_checkout(call, cx, create.clone()))
         .tool(move |call, cx| get_checkout(call, cx, get.clone()))
+        .tool(move |call, cx| cancel_checkout(call, cx, cancel.clone()))
         .tool(move |call, cx| pay_with_saved_method(call, cx, saved.clone()))
         .tool(move |call, cx| complete_checkout(call, cx, sheet.clone()))
         .web_pages(page::routes(payments))
@@ -47,7 +49,7 @@ async fn create_checkout(
     let purchase =
         Purchase::price(&call, &stock::shelf(cx.store(), call.currency).await?, cx.user())?;
     cx.store().put(&purchase.id, &purchase).await?;
-    quote(purchase, &cx, &payments).await
+    reply(purchase, &cx, &payments).await
 }
 
 async fn get_checkout(
@@ -55,7 +57,23 @@ async fn get_checkout(
     cx: Context,
     payments: Arc<Payments>,
 ) -> Result<GetCheckout> {
-    quote(own_purchase(&cx, &call.checkout_session_id).await?, &cx, &payments).await
+    reply(own_purchase(&cx, &call.checkout_session_id).await?, &cx, &payments).await
+}
+
+async fn cancel_checkout(
+    CancelCheckout { checkout_session_id: id }: CancelCheckout,
+    cx: Context,
+    payments: Arc<Payments>,
+) -> Result<CancelCheckout> {
+    if find_own(&cx, &id).await?.is_none() {
+        return Ok(Reply::new(Cancellation { standing: None }).text("There is no such checkout."));
+    }
+    let purchase = pay::cancel(cx.store(), &payments, &id).await?;
+    let standing = match purchase.stage {
+        Stage::Cancelled => None,
+        _ => Some(quote(&purchase, &cx, &payments).await),
+    };
+    Ok(Reply::new(Cancellation { standing }).text(purchase.describe()))
 }
 
 async fn pay_with_saved_method(
@@ -70,7 +88,7 @@ async fn pay_with_saved_method(
         ));
     }
     let purchase = pay::pay(cx.store(), &payments, &id, Source::Saved(&call.method_id)).await?;
-    quote(purchase, &cx, &payments).await
+    reply(purchase, &cx, &payments).await
 }
 
 /// The amount comes from the stored purchase, whatever session the view gave the payment sheet.
@@ -85,29 +103,32 @@ async fn complete_checkout(
     }
     let purchase =
         pay::pay(cx.store(), &payments, &id, Source::Token(&call.payment_data.token)).await?;
-    Ok(Reply::new(session(&purchase, &cx, &payments).await).text(purchase.describe()))
+    Ok(Reply::new(quote(&purchase, &cx, &payments).await.session).text(purchase.describe()))
 }
 
 /// The shop's page needs only a purchase's id. The tools also check whose it is.
-async fn own_purchase(cx: &Context, id: &str) -> std::result::Result<Purchase, ToolError> {
+async fn find_own(cx: &Context, id: &str) -> std::result::Result<Option<Purchase>, ToolError> {
     let purchase: Option<Purchase> = cx.store().get(id).await?;
-    purchase.filter(|it| it.buyer == purchase::buyer(cx.user())).ok_or_else(purchase::not_found)
+    Ok(purchase.filter(|it| it.buyer == purchase::buyer(cx.user())))
 }
 
-async fn session(purchase: &Purchase, cx: &Context, payments: &Payments) -> Session {
+async fn own_purchase(cx: &Context, id: &str) -> std::result::Result<Purchase, ToolError> {
+    find_own(cx, id).await?.ok_or_else(purchase::not_found)
+}
+
+async fn quote(purchase: &Purchase, cx: &Context, payments: &Payments) -> Quote {
+    let page_url = cx.site().url_of(&page::path(&purchase.id));
     let saved = payments.provider.saved_methods(cx.user()).await;
-    purchase.session(payments, saved, cx.site().url_of(&page::path(&purchase.id)))
+    let session = purchase.session(payments, saved, page_url.clone());
+    Quote { session, page_url, failures: purchase.failures }
 }
 
-async fn quote<T: Tool<Output = Quote>>(
+async fn reply<T: Tool<Output = Quote>>(
     purchase: Purchase,
     cx: &Context,
     payments: &Payments,
 ) -> Result<T> {
-    let page_url = cx.site().url_of(&page::path(&purchase.id));
-    let link =
-        page_url.as_ref().map(|url| format!("\nThe shop's page for it: {url}")).unwrap_or_default();
-    let session = session(&purchase, cx, payments).await;
-    Ok(Reply::new(Quote { session, page_url, failures: purchase.failures })
-        .text(purchase.describe() + &link))
+    let quote = quote(&purchase, cx, payments).await;
+    let link = quote.page_url.as_ref().map(|url| format!("\nThe shop's page for it: {url}"));
+    Ok(Reply::new(quote).text(purchase.describe() + &link.unwrap_or_default()))
 }

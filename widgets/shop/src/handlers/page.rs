@@ -73,6 +73,8 @@ fn summary(purchase: &Purchase, payments: &Payments) -> Markup {
         @if let Stage::Open(Some((_, why))) = &purchase.stage { p role="alert" { (why) } }
         @if let Stage::Paid { .. } = purchase.stage {
             p role="status" { "Order " (purchase.order_number()) " is paid. You can go back to the conversation." }
+        } @else if let Stage::Cancelled = purchase.stage {
+            p role="status" { "This checkout was cancelled, and you were not charged. You can go back to the conversation." }
         } @else {
             form method="post" { (payments.provider.form_fields()) button { "Pay " (amount(purchase.total())) } }
         }

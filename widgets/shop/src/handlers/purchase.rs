@@ -34,11 +34,12 @@ pub struct Line {
 pub enum Stage {
     /// With why the last try failed.
     Open(Option<(ErrorCode, String)>),
-    /// One call is paying, since this many seconds after 1970.
-    Paying(u64),
+    /// One call is paying or cancelling, since this many seconds after 1970.
+    Held(u64),
     Paid {
         charge: String,
     },
+    Cancelled,
 }
 
 /// The shop's page has no sign-in, so purchases are everyone's, under ids that cannot be guessed.
@@ -122,6 +123,7 @@ impl Purchase {
         match &self.stage {
             Stage::Paid { .. } => format!("Order {} is paid: {basket}", self.order_number()),
             Stage::Open(Some((_, why))) => format!("Not paid: {basket} {why}"),
+            Stage::Cancelled => format!("Cancelled, and not charged: {basket}"),
             _ => format!("Not paid yet: {basket}"),
         }
     }
@@ -171,7 +173,8 @@ impl Purchase {
                     ..Message::default()
                 });
             }
-            Stage::Paying(_) => session.status = Status::InProgress,
+            Stage::Held(_) => session.status = Status::InProgress,
+            Stage::Cancelled => session.status = Status::Canceled,
             Stage::Paid { .. } => {
                 session.status = Status::Completed;
                 let permalink_url = page_url.unwrap_or_default();

@@ -22,6 +22,7 @@ fn main() {
         .tool::<ShowShop>()
         .tool::<CreateCheckout>()
         .tool::<GetCheckout>()
+        .tool::<CancelCheckout>()
         .tool::<PayWithSavedMethod>()
         .tool::<CompleteCheckout>()
         .border(true)

@@ -2,7 +2,7 @@
 
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
-use shop::tools::{GetCheckout, PayWithSavedMethod, Quote};
+use shop::tools::{CancelCheckout, GetCheckout, PayWithSavedMethod, Quote};
 use widget_core::{
     Feature, Host, HostError, ModelContext, Result, use_format, use_host, use_supports,
 };
@@ -31,6 +31,10 @@ struct Checkout {
 }
 
 impl Checkout {
+    fn is_busy(self) -> bool {
+        matches!(self.doing.get(), Doing::Reading | Doing::InSheet | Doing::Charging(_))
+    }
+
     fn run(self, doing: Doing, work: impl Future<Output = Result<Doing>> + 'static) {
         self.doing.set(doing);
         self.host.spawn(Box::pin(async move {
@@ -72,7 +76,7 @@ impl Checkout {
         for _ in 0..MAX_POLLS {
             TimeoutFuture::new(POLL_MS).await;
             if self.doing.try_get_untracked() != Some(Doing::OnShopPage)
-                || self.read().await.is_ok_and(|it| it.session.order.is_some())
+                || self.read().await.is_ok_and(|it| has_ended(&it))
             {
                 break;
             }
@@ -96,7 +100,7 @@ impl Checkout {
     /// Hosts report a decline and a cancellation alike, so the server's count of failures tells them apart.
     async fn in_sheet(self) -> Result<Doing> {
         let before = self.read().await?;
-        if before.session.order.is_some() {
+        if has_ended(&before) {
             return Ok(Doing::Nothing);
         }
         let ended = self.host.request_checkout(before.session).await;
@@ -125,23 +129,28 @@ pub fn Payment(id: String, #[prop(into)] on_leave: Callback<bool>) -> impl IntoV
     checkout.run(Doing::Reading, async move { checkout.read().await.map(|_| Doing::Nothing) });
 
     let is_paid = move || quote.read().as_ref().is_some_and(|it| it.session.order.is_some());
-    // The user may have paid on the shop's page since the last read, and must not be led to pay again.
+    // A checkout that is paid, or could still be, must not be left for another.
     let leave = move || match is_paid() {
         true => on_leave.run(true),
-        false => checkout.run(Doing::Reading, async move {
-            match checkout.read().await {
-                Ok(quote) if quote.session.status != Status::ReadyForPayment => {}
-                Ok(_) | Err(HostError::ToolFailed(_)) => _ = on_leave.try_run(false),
-                Err(error) => return Err(error),
-            }
-            Ok(Doing::Nothing)
-        }),
+        false => {
+            let call = CancelCheckout { checkout_session_id: checkout.id.get_value() };
+            checkout.run(Doing::Reading, async move {
+                match checkout.host.call_tool(&call).await?.standing {
+                    Some(quote) => _ = checkout.show(quote),
+                    None => _ = on_leave.try_run(false),
+                }
+                Ok(Doing::Nothing)
+            })
+        }
     };
     let status = move || {
-        let Session { order, messages, .. } = quote.get()?.session;
+        let Session { order, messages, status, .. } = quote.get()?.session;
         let (tone, words) = match (order, doing.get(), messages.into_iter().next()) {
             (Some(order), ..) => {
                 (Tone::Success, format!("Paid. Your order number is {}.", order.id))
+            }
+            _ if status == Status::Canceled => {
+                (Tone::Neutral, "This checkout was cancelled.".into())
             }
             (_, Doing::Cancelled, _) => (Tone::Neutral, "The payment was cancelled.".into()),
             (_, Doing::Nothing | Doing::OnShopPage, Some(failure)) => {
@@ -155,7 +164,7 @@ pub fn Payment(id: String, #[prop(into)] on_leave: Callback<bool>) -> impl IntoV
         Some(view! { <Alert tone>{words}</Alert> }.into_any())
     };
     let body = move || match quote.get() {
-        Some(quote) if quote.session.order.is_some() => bill(quote.session),
+        Some(quote) if has_ended(&quote) => bill(quote.session),
         Some(quote) => vec![bill(quote.session.clone()), ways_to_pay(checkout, quote)].into_any(),
         None if doing.get() == Doing::Nothing => ().into_any(),
         None => view! { <Skeleton /> }.into_any(),
@@ -169,10 +178,8 @@ pub fn Payment(id: String, #[prop(into)] on_leave: Callback<bool>) -> impl IntoV
     }
 }
 
-impl Checkout {
-    fn is_busy(self) -> bool {
-        matches!(self.doing.get(), Doing::Reading | Doing::InSheet | Doing::Charging(_))
-    }
+fn has_ended(quote: &Quote) -> bool {
+    matches!(quote.session.status, Status::Completed | Status::Canceled)
 }
 
 fn bill(Session { line_items, totals, currency, payment_mode, .. }: Session) -> AnyView {

@@ -106,9 +106,30 @@ async fn a_closed_sheet_is_a_cancellation() {
 #[wasm_bindgen_test]
 async fn a_checkout_that_was_paid_elsewhere_is_not_left_for_another() {
     let host = checking_out(TestHost::new(Profile::Strict)).await;
-    host.on_call(|_: GetCheckout| Ok(paid()));
+    host.on_call(|_: CancelCheckout| Ok(Cancellation { standing: Some(paid()) }));
     host.click("Change the basket").await;
     assert!(host.text().contains("Your order number is A1"));
     host.click("Back to the shop").await;
     assert_eq!(host.text_of("output"), "0");
+}
+
+#[wasm_bindgen_test]
+async fn a_checkout_is_left_only_once_the_server_has_cancelled_it() {
+    let host = checking_out(TestHost::new(Profile::Strict)).await;
+    host.click("Change the basket").await;
+    host.take_call::<CancelCheckout>().fail("The database is away.").await;
+    assert!(host.text().contains("The database is away.") && host.find_all("output").is_empty());
+
+    host.on_call(|_: CancelCheckout| Ok(Cancellation { standing: None }));
+    host.click("Change the basket").await;
+    assert_eq!(host.text_of("output"), "1");
+}
+
+#[wasm_bindgen_test]
+async fn a_checkout_that_was_cancelled_elsewhere_offers_no_way_to_pay() {
+    let host = checking_out(TestHost::new(Profile::Strict)).await;
+    let session = Session { status: Status::Canceled, ..quote().session };
+    host.on_call(move |_: GetCheckout| Ok(Quote { session: session.clone(), ..quote() }));
+    host.mount(main).await;
+    assert!(host.text().contains("was cancelled") && host.find_all(".ways").is_empty());
 }
