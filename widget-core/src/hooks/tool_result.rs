@@ -155,9 +155,14 @@ pub fn use_hidden_data<T: Tool>() -> ReadSignal<Option<T::Hidden>> {
 
 /// Gives `set` each state of the opening call's result, and tells the user of any that is wrong.
 pub(super) fn follow_result<T: Tool>(set: impl Fn(ToolState<T::Output>) + 'static) {
-    let notice = NoticeSlot::new();
+    let (host, notice) = (use_host(), NoticeSlot::new());
     let decode = move |result: ToolState<Json>| {
         let result = result.decode::<T::Output>();
+        if matches!(result, ToolState::Failed(HostError::Undecodable(_)))
+            && host.session().disown_result()
+        {
+            return;
+        }
         notice.set_error(result.error());
         set(result);
     };

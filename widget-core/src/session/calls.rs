@@ -152,7 +152,7 @@ impl Session {
         let request = Request { timeout, on_progress, ..Request::new(method::CALL_TOOL, params) };
 
         let reply = RefCell::new(None);
-        self.own_call_started();
+        self.own_call_started(&arguments);
         let _ended = Finally(|| self.own_call_ended(reply.take()));
         let result = self.request(request.alias(member::CALL_TOOL, vec![name, arguments])).await;
         let result =

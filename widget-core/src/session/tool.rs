@@ -33,12 +33,32 @@ pub(crate) struct ToolRun {
     pub hidden: Option<Json>,
     own_calls_in_flight: u32,
     own_replies: Vec<Json>,
+    /// The arguments of the calls that the view made while the opening call ran.
+    early_arguments: Vec<Json>,
+    /// The outcome is from a result that may be an echo.
+    is_tentative: bool,
     /// Results that came during the view's own calls, whose replies will show which are echoes.
     suspects: Vec<Json>,
     /// The host has been seen to echo.
     echoes: bool,
     /// Calls that were given up on. No reply will show what their echoes look like.
     abandoned: u32,
+}
+
+impl ToolRun {
+    /// A result that only a reply can show to be an echo is kept, to be judged again then.
+    fn may_be_echo(&mut self, result: &Json) -> bool {
+        if self.own_replies.iter().any(|reply| gist(reply).same_as(&gist(result))) {
+            return true;
+        }
+        if self.own_calls_in_flight > 0 {
+            self.suspects.push(result.clone());
+            return true;
+        }
+        let is_awaited = self.echoes && self.abandoned > 0;
+        self.abandoned -= u32::from(is_awaited);
+        is_awaited
+    }
 }
 
 /// What a result says, in a form that is the same by either route.
@@ -77,8 +97,12 @@ fn arguments(arguments: Option<Json>) -> Json {
 }
 
 impl Session {
-    pub(super) fn own_call_started(&self) {
-        self.tool.borrow_mut().own_calls_in_flight += 1;
+    pub(super) fn own_call_started(&self, arguments: &Json) {
+        let mut run = self.tool.borrow_mut();
+        run.own_calls_in_flight += 1;
+        if matches!(run.outcome, Outcome::Pending) {
+            run.early_arguments.push(arguments.clone());
+        }
     }
 
     /// `outcome` is `None` for a call that was cancelled.
@@ -109,6 +133,12 @@ impl Session {
                     run.echoes = true;
                     return;
                 }
+                // The model is still writing.
+                None if run.partial_input.is_some()
+                    && run.early_arguments.iter().any(|own| own.same_as(&input)) =>
+                {
+                    return;
+                }
                 _ => {}
             }
             run.input = Some(input);
@@ -125,18 +155,14 @@ impl Session {
     }
 
     pub(super) fn take_result(&self, result: &Json) {
-        // Until the opening call has its data, even what looks like an echo may be that.
-        if let run @ ToolRun { outcome: Outcome::Data(_), .. } = &mut *self.tool.borrow_mut() {
-            if run.own_calls_in_flight > 0 {
-                return run.suspects.push(result.clone());
-            }
-            if run.own_replies.iter().any(|reply| gist(reply).same_as(&gist(result))) {
+        {
+            let mut run = self.tool.borrow_mut();
+            let may_be_echo = run.may_be_echo(result);
+            // Until the opening call has ended, even what looks like an echo may be its result.
+            if may_be_echo && !matches!(run.outcome, Outcome::Pending | Outcome::NoData) {
                 return;
             }
-            if run.echoes && run.abandoned > 0 {
-                run.abandoned -= 1;
-                return;
-            }
+            run.is_tentative = may_be_echo;
         }
         self.take_hidden(result.get("_meta"));
         self.take_outcome(match result_data(result) {
@@ -144,6 +170,16 @@ impl Session {
             Ok(None) => Outcome::NoData,
             Err(error) => Outcome::Failed(error),
         });
+    }
+
+    /// Takes a result that does not fit the opening tool for the echo that it may be, and says if it did.
+    pub fn disown_result(&self) -> bool {
+        let mut run = self.tool.borrow_mut();
+        let is_echo = std::mem::take(&mut run.is_tentative);
+        if is_echo {
+            run.outcome = Outcome::Pending;
+        }
+        is_echo
     }
 
     /// Merged, since the two routes may each carry a part.

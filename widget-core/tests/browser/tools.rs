@@ -113,6 +113,51 @@ async fn news_that_comes_during_the_views_own_call_is_not_lost() {
 }
 
 #[wasm_bindgen_test]
+async fn an_echo_is_not_taken_for_an_opening_call_that_runs_or_has_failed() {
+    for profile in Profile::ALL {
+        let host = TestHost::new(profile).with(Fault::EchoesCalls);
+        let (view, input, result) = hooks(&host, || {
+            (use_host(), use_tool_input::<RollDice>(), use_tool_result::<RollDice>())
+        })
+        .await;
+        host.on_call(|Add { amount }| Ok(Count { value: amount }));
+        host.send_partial_input(json!({})).await;
+        view.call_tool(&Add { amount: 1 }).await.unwrap();
+        host.wait(0).await;
+        assert!(result.get_untracked().is_pending(), "{profile:?}");
+
+        host.send_input(D6).await;
+        host.send_failure("No dice.").await;
+        view.call_tool(&Add { amount: 2 }).await.unwrap();
+        host.wait(0).await;
+        assert_eq!(result.get_untracked().error(), Some(&HostError::ToolFailed("No dice.".into())));
+        // Only the bridge streams input.
+        if profile != Profile::OpenAiOnly {
+            assert_eq!(input.get_untracked(), ToolState::Ready(D6));
+        }
+    }
+}
+
+#[wasm_bindgen_test]
+async fn an_opening_result_during_the_views_own_call_is_shown_at_once_and_a_misfit_after_it() {
+    for fits in [true, false] {
+        let host = strict();
+        let (add, result) =
+            hooks(&host, || (use_tool::<Add>(), use_tool_result::<RollDice>())).await;
+        add.dispatch(Add { amount: 1 });
+        host.wait(0).await;
+        match fits {
+            true => host.send_result::<RollDice>(roll(4)).await,
+            false => host.send_result::<Add>(Count { value: 7 }).await,
+        }
+        assert_eq!(result.get_untracked().is_pending(), !fits);
+        host.take_call::<Add>().reply(Count { value: 1 }).await;
+        assert_eq!(result.get_untracked().ready(), fits.then_some(&roll(4)));
+        assert_eq!(host.alerts().is_empty(), fits);
+    }
+}
+
+#[wasm_bindgen_test]
 async fn hidden_data_is_typed_and_optional() {
     let history = || History { history: vec!["a".into()] };
     for profile in Profile::ALL {

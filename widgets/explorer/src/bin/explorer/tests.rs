@@ -1,6 +1,6 @@
 use explorer::tools::*;
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
-use widget_host::{Feature, Profile, TestHost, json};
+use widget_host::{Fault, Feature, Profile, TestHost, json};
 
 wasm_bindgen_test_configure!(run_in_browser);
 
@@ -41,6 +41,15 @@ async fn draws_while_the_input_streams_in() {
         assert_eq!(host.texts_of("figcaption"), ["Revenue by region"]);
     }
     assert_eq!(host.texts_of(".ui-bar")[..2], ["$4.5", "$30"]);
+}
+
+#[wasm_bindgen_test]
+async fn echoes_of_its_pages_leave_the_draft_alone() {
+    let host = mounted().await.with(Fault::EchoesCalls);
+    host.on_call(|call: GetOrders| Ok(page(call.page)));
+    host.take_call::<GetOrders>().reply(page(0)).await;
+    host.send_partial_input(json!({ "title": "Sales" })).await;
+    assert_eq!((host.text_of("h1"), host.alerts().len()), ("Sales".into(), 0));
 }
 
 #[wasm_bindgen_test]
