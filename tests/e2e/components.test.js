@@ -103,6 +103,12 @@ for (const engine of ENGINES) {
       await code.fill("1234");
       await keys("Enter");
       await example("form").getByText("Sent").waitFor();
+      await example("form")
+        .getByRole("button")
+        .evaluate((button) => button.remove());
+      await code.fill("12");
+      await keys("Enter");
+      await example("form").getByText("A code has 4 characters.").waitFor();
 
       await example("tag_input").getByLabel("Tags").focus();
       await page.keyboard.type("sunny, quiet,near");
@@ -147,8 +153,19 @@ for (const engine of ENGINES) {
   });
 }
 
-// Only Chromium can be sent a moving finger.
+// Only Chromium can be sent a moving finger, or an input method's events.
 if (process.env.E2E_BROWSER !== "firefox") {
+  test("a tag is not added while an input method composes it", async (t) => {
+    const { page, example } = await catalogue(t);
+    const input = await page.context().newCDPSession(page);
+    const tags = () => example("tag_input").locator(".ui-tags > span").allInnerTexts();
+    const before = await tags();
+    await example("tag_input").getByLabel("Tags").click();
+    await input.send("Input.imeSetComposition", { text: "とうきょう、", selectionStart: 6, selectionEnd: 6 });
+    await input.send("Input.insertText", { text: "東京、" });
+    await equals(tags, [...before, "東京"]);
+  });
+
   test("a finger drags an item by its handle, and two pinch the map", async (t) => {
     const { page, example, button } = await catalogue(t, { device: { hasTouch: true } });
     const input = await page.context().newCDPSession(page);

@@ -1,7 +1,6 @@
 //! Choosing one of several values.
 
-use leptos::prelude::*;
-use wasm_bindgen::prelude::*;
+use leptos::{html, prelude::*};
 
 use super::field::Field;
 use crate::support::{
@@ -10,21 +9,13 @@ use crate::support::{
     text::{flag, text},
 };
 
-#[wasm_bindgen]
-extern "C" {
-    type SelectElement;
-
-    #[wasm_bindgen(method, getter, js_name = selectedIndex)]
-    fn selected_index(this: &SelectElement) -> usize;
-}
-
 /// The browser's drop-down list.
 #[component]
 pub fn Select<T: Clone + PartialEq + Send + Sync + 'static>(
     /// Shown above it.
     #[prop(into)]
     label: TextProp,
-    /// What is chosen.
+    /// What is chosen. With a value that is not among the options, it is blank.
     #[prop(into)]
     value: Bound<T>,
     /// What can be.
@@ -37,15 +28,18 @@ pub fn Select<T: Clone + PartialEq + Send + Sync + 'static>(
 }
 
 fn select(label: TextProp, hint: TextProp, Choices { labels, chosen }: Choices) -> impl IntoView {
-    let field = Field::new();
+    let (field, node) = (Field::new(), NodeRef::<html::Select>::new());
     use_style(include_str!("select.css"));
-    let option = |(index, label)| {
-        view! { <option prop:selected=flag(move || chosen.get() == index)>{text(label)}</option> }
+    Effect::new(move || {
+        let index = chosen.get().try_into().unwrap_or(-1);
+        node.get().inspect(|select| select.set_selected_index(index));
+    });
+    let change = move |_| {
+        node.get_untracked().inspect(|select| chosen.set(select.selected_index() as usize));
     };
-    let change = move |event| chosen.set(event_target::<SelectElement>(&event).selected_index());
     let control = view! {
-        <select class="ui-input" id=field.id.clone() aria-describedby=field.note_id() on:change=change>
-            {labels.into_iter().enumerate().map(option).collect_view()}
+        <select class="ui-input" id=field.id.clone() aria-describedby=field.note_id() node_ref=node on:change=change>
+            {labels.into_iter().map(|label| view! { <option>{text(label)}</option> }).collect_view()}
         </select>
     };
     field.around(label, hint, control.into_any())

@@ -1,7 +1,8 @@
 //! The label above a control, and the hint or error under it.
 
 use leptos::{ev::Event, prelude::*};
-use web_sys::HtmlInputElement;
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlElement, HtmlInputElement};
 
 use crate::support::{
     dom,
@@ -32,26 +33,32 @@ impl Field {
         aria(move || !error.read().is_empty())
     }
 
-    /// An error appears when a form finds it, and goes when the user mends it.
+    /// For a control to call when its value or limits have changed.
+    pub fn rechecker(&self) -> impl Fn(&HtmlElement) + Copy + use<> {
+        let error = self.error;
+        move |control| {
+            if !error.read_untracked().is_empty() {
+                error.set(complaint(control));
+            }
+        }
+    }
+
+    /// An error appears when a form finds it, and goes when it is mended.
     pub fn around(self, label: TextProp, hint: TextProp, control: AnyView) -> impl IntoView {
         let error = self.error;
-        let report = move |event: Event| {
-            error.set(
-                event_target::<HtmlInputElement>(&event).validation_message().unwrap_or_default(),
-            );
-        };
-        let recheck = move |event: Event| {
-            if !error.read_untracked().is_empty() {
-                report(event);
-            }
-        };
+        let report = move |event: Event| error.set(complaint(&event_target(&event)));
         let note = move || if error.read().is_empty() { hint.get() } else { error.get().into() };
         view! {
-            <div class="ui-field" on:invalid:capture=report on:input=recheck>
+            <div class="ui-field" on:invalid:capture=report>
                 <label for=self.id.clone()>{text(label)}</label>
                 {control}
                 <small id=self.note_id()>{text(note.into())}</small>
             </div>
         }
     }
+}
+
+/// Every kind of control has this property.
+fn complaint(control: &HtmlElement) -> String {
+    control.unchecked_ref::<HtmlInputElement>().validation_message().unwrap_or_default()
 }

@@ -25,5 +25,11 @@ pub fn Form(
             _ = first.focus();
         }
     };
-    view! { <form class="ui-form" novalidate on:submit=submit>{children()}</form> }
+    view! {
+        <form class="ui-form" novalidate on:submit=submit>
+            {children()}
+            // Where forms may not submit, Enter works only by pressing a button.
+            <button class="ui-unseen" tabindex="-1" aria-hidden="true"></button>
+        </form>
+    }
 }

@@ -44,10 +44,10 @@ pub fn Input(
     placeholder: Option<TextProp>,
     /// The least number, date or time.
     #[prop(optional, into)]
-    min: Option<TextProp>,
+    min: TextProp,
     /// The greatest number, date or time.
     #[prop(optional, into)]
-    max: Option<TextProp>,
+    max: TextProp,
     /// A [`Form`](crate::Form) refuses it empty.
     #[prop(optional)]
     required: bool,
@@ -56,23 +56,32 @@ pub fn Input(
     validate: Option<Callback<String, Option<String>>>,
 ) -> impl IntoView {
     let (field, node) = (Field::new(), NodeRef::<html::Input>::new());
+    let (recheck, limits) = (field.rechecker(), StoredValue::new((min, max)));
     let check = move || {
         let (Some(input), value) = (node.get(), value.get()) else { return };
         // A half-typed number or date reads as empty, and writing that back would wipe it.
         if input.value() != value {
             input.set_value(&value);
         }
+        let (min, max) = limits.get_value();
+        for (name, limit) in [("min", min.get()), ("max", max.get())] {
+            // Setting these again would also wipe it.
+            if input.get_attribute(name).unwrap_or_default() != *limit {
+                _ = input.set_attribute(name, &limit);
+            }
+        }
         validate.inspect(|it| input.set_custom_validity(&it.run(value).unwrap_or_default()));
+        recheck(&input);
     };
     Effect::new(check);
     let change = move |event| {
         value.set(event_target_value(&event));
-        // The field reads the verdict as this event bubbles, which is before any effect runs.
+        // The effect does not run if the value is refused or stays empty.
         untrack(check);
     };
     let control = view! {
         <input class="ui-input" type=kind.as_str() id=field.id.clone() aria-describedby=field.note_id()
-            aria-invalid=field.is_invalid() placeholder=optional(placeholder) min=optional(min) max=optional(max)
+            aria-invalid=field.is_invalid() placeholder=optional(placeholder)
             step=(kind == InputKind::Number).then_some("any") required=required node_ref=node on:input=change />
     };
     field.around(label, hint, control.into_any())
@@ -97,10 +106,18 @@ pub fn Textarea(
     #[prop(optional)]
     required: bool,
 ) -> impl IntoView {
-    let field = Field::new();
+    let (field, node) = (Field::new(), NodeRef::<html::Textarea>::new());
+    let recheck = field.rechecker();
+    Effect::new(move || {
+        let (Some(area), value) = (node.get(), value.get()) else { return };
+        if area.value() != value {
+            area.set_value(&value);
+        }
+        recheck(&area);
+    });
     let control = view! {
         <textarea class="ui-input" id=field.id.clone() aria-describedby=field.note_id() aria-invalid=field.is_invalid()
-            rows=rows required=required prop:value=value.reader() on:input=move |event| value.set(event_target_value(&event)) />
+            rows=rows required=required node_ref=node on:input=move |event| value.set(event_target_value(&event)) />
     };
     field.around(label, hint, control.into_any())
 }

@@ -3,7 +3,8 @@ use leptos::{
     html,
     prelude::*,
 };
-use web_sys::HtmlInputElement;
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlInputElement, InputEvent};
 
 use super::field::Field;
 use crate::{
@@ -65,7 +66,9 @@ pub fn TagInput(
         _ => {}
     };
     let typed = move |event: Event| {
-        if event_target_value(&event).contains(COMMAS) {
+        // An input method's comma comes with words that are not yet converted.
+        let is_composing = event.unchecked_ref::<InputEvent>().is_composing();
+        if !is_composing && event_target_value(&event).contains(COMMAS) {
             add(&event);
         }
     };
@@ -82,7 +85,8 @@ pub fn TagInput(
     let control = view! {
         <div class="ui-input ui-tags">
             {move || value.get().into_iter().enumerate().map(&tag).collect_view()}
-            <input id=field.id.clone() aria-describedby=field.note_id() node_ref=node on:keydown=press on:input=typed on:blur=leave />
+            <input id=field.id.clone() aria-describedby=field.note_id() node_ref=node on:keydown=press on:input=typed
+                on:compositionend=move |event| typed(event.into()) on:blur=leave />
         </div>
     };
     field.around(label, hint, control.into_any())

@@ -1,11 +1,14 @@
 use leptos::{ev::MouseEvent, html, prelude::*, task::spawn_local};
 use serde::{Deserialize, Serialize};
-use widget_core::{Feature, Host, Json, use_host, use_modal_params};
+use widget_core::{Feature, Host, Json, use_host, use_modal_params, use_safe_area};
 
 use crate::{
     Button, Variant, Word, icons,
     support::{dom, floating, style::use_style, text::text},
 };
+
+/// As in dialog.css.
+const MARGIN: f64 = 16.0;
 
 /// What a dialog is about. It crosses to the host's modal as JSON.
 pub trait Subject:
@@ -97,24 +100,18 @@ pub fn Dialog<T: Subject, V: IntoView + 'static>(
 
 fn frame(title: String, is_hosted: bool, close: Callback<()>, content: AnyView) -> AnyView {
     let node = NodeRef::<html::Dialog>::new();
-    node.on_load(move |dialog| {
-        if is_hosted {
-            return dialog.show();
-        }
-        // An inline frame may be taller than the screen, so the dialog goes near what opened it.
-        let opener =
-            document().active_element().map_or(0.0, |it| it.get_bounding_client_rect().top());
-        _ = dialog.show_modal();
-        let lowest = window().inner_height().ok().and_then(|it| it.as_f64()).unwrap_or_default()
-            - f64::from(dialog.offset_height())
-            - 16.0;
-        dom::set_pixels(&dialog, "top", (opener - 48.0).min(lowest).max(16.0));
-        floating::make_room();
-    });
-    let size = NodeRef::new();
+    let (size, safe_area) = (NodeRef::new(), use_safe_area());
     let grown = dom::use_size(size);
+    // An inline frame may be taller than the screen, so the dialog goes near what opened it.
+    let opener = document().active_element().map_or(0.0, |it| it.get_bounding_client_rect().top());
+    node.on_load(move |dialog| if is_hosted { dialog.show() } else { _ = dialog.show_modal() });
     Effect::new(move || {
-        grown.track();
+        let (Some(dialog), _) = (node.get().filter(|_| !is_hosted), grown.track()) else { return };
+        let floor = safe_area.get().bottom + MARGIN;
+        dom::set_pixels(&dialog, "--floor", floor);
+        let frame = window().inner_height().ok().and_then(|it| it.as_f64()).unwrap_or_default();
+        let lowest = frame - floor - f64::from(dialog.offset_height());
+        dom::set_pixels(&dialog, "top", (opener - 48.0).min(lowest).max(MARGIN));
         floating::make_room();
     });
     on_cleanup(move || {
@@ -128,14 +125,24 @@ fn frame(title: String, is_hosted: bool, close: Callback<()>, content: AnyView) 
             close.run(());
         }
     };
-    let click_outside = move |event: MouseEvent| {
+    // A file input's `cancel` bubbles.
+    let cancel = move |event: leptos::ev::Event| {
         if event.target() == event.current_target() {
+            close.run(());
+        }
+    };
+    // The backdrop and the scrollbar both count as the dialog itself.
+    let click_outside = move |event: MouseEvent| {
+        let area = dom::listener(&event).get_bounding_client_rect();
+        let is_inside = (area.left()..area.right()).contains(&event.client_x().into())
+            && (area.top()..area.bottom()).contains(&event.client_y().into());
+        if event.target() == event.current_target() && !is_inside {
             close.run(());
         }
     };
     view! {
         <dialog class="ui-dialog" data-hosted=is_hosted aria-label=title.clone() node_ref=node
-            on:cancel=move |_: leptos::ev::Event| close.run(()) on:mousedown=click_outside on:keydown=escape>
+            on:cancel=cancel on:mousedown=click_outside on:keydown=escape>
             <div node_ref=size>
                 <header>
                     <h2 dir="auto">{text(title.clone().into())}</h2>

@@ -16,12 +16,15 @@ pub fn Tooltip(
     use_style(include_str!("tooltip.css"));
     let (anchor, tip) = (NodeRef::<html::Span>::new(), NodeRef::<html::Span>::new());
     let shown = RwSignal::new(false);
-    Effect::new(move |_| {
+    Effect::new(move |last: Option<Option<EventListener>>| {
         let (child, tip) = (anchor.get()?.first_element_child()?, tip.get()?);
         _ = child.set_attribute("aria-describedby", &tip.id());
         _ = tip.toggle_popover_with_force(shown.get());
         if !shown.get() {
-            floating::make_room();
+            // Making room searches the page, which a tooltip on each row must not do as it mounts.
+            if last.flatten().is_some() {
+                floating::make_room();
+            }
             return None;
         }
         floating::place(&tip, &child);

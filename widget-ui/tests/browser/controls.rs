@@ -56,3 +56,38 @@ async fn a_form_refuses_a_backward_range_and_a_busy_button() {
         );
     }
 }
+
+#[wasm_bindgen_test]
+async fn an_error_goes_when_another_field_or_the_code_mends_it() {
+    let host = show(|| {
+        let stay = RwSignal::new(("2027-03-05".to_string(), "2027-03-04".to_string()));
+        let note = RwSignal::new(String::new());
+        view! {
+            <Form on_submit=|| ()>
+                <DateRange start_label="From" end_label="To" value=stay />
+                <Textarea label="Note" value=note required=true />
+                <Button on_press=move || note.set("None".into())>"Fill"</Button>
+                <Button submit=true>"Send"</Button>
+            </Form>
+        }
+    })
+    .await;
+    let invalid = || host.find_all("[aria-invalid=true]").len();
+    host.click("Send").await;
+    assert_eq!(invalid(), 2);
+    host.fill("input", "2027-03-01").await;
+    assert_eq!(invalid(), 1);
+    host.click("Fill").await;
+    assert_eq!(invalid(), 0);
+}
+
+#[wasm_bindgen_test]
+async fn a_select_is_blank_while_its_value_is_no_option() {
+    let options = || vec![choice(Some(1), "One"), choice(Some(2), "Two")];
+    let host =
+        show(move || view! { <Select label="Size" value=RwSignal::new(None) options=options() /> })
+            .await;
+    assert!(host.find_all("option:checked").is_empty());
+    host.fill("select", "One").await;
+    assert_eq!(host.texts_of("option:checked"), ["One"]);
+}

@@ -121,3 +121,15 @@ async fn a_map_asks_for_the_tiles_in_sight() {
     host.press("-").await;
     assert_eq!((has("15/16592/11272"), has("16/")), (1, 0));
 }
+
+#[wasm_bindgen_test]
+async fn a_charts_ticks_are_short_only_where_that_is_exact() {
+    let points = vec![(2020.0, 0.0), (2024.0, 19_876.5)];
+    let series = vec![Series { name: "Sales".into(), points }];
+    let host = show(|| view! { <LineChart label="Sales" series /> }).await;
+    assert_eq!(host.texts_of(".ui-x"), ["2020", "2021", "2022", "2023", "2024"]);
+    assert_eq!(host.texts_of(".ui-y"), ["0", "5K", "10K", "15K", "20K"]);
+    host.find(".ui-plot").focus().unwrap();
+    host.press("End").await;
+    assert_eq!(host.text_of(".ui-legend"), "Sales · 2024: 19,876.5");
+}

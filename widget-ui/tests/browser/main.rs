@@ -5,6 +5,7 @@
 mod content;
 mod controls;
 mod data;
+mod feedback;
 
 use leptos::prelude::IntoView;
 use widget_host::{Profile, TestHost};

@@ -51,6 +51,14 @@ impl Format {
         self.format_number(options, Json::number(value)).unwrap_or_default()
     }
 
+    /// Six digits, or three decimals if that is more. A year such as `2027` has no separator.
+    pub fn precise(self, value: f64) -> String {
+        let options = Json::field("roundingPriority", "morePrecision")
+            .with("useGrouping", &Json::string("min2"))
+            .with("maximumSignificantDigits", &Json::number(6.0));
+        self.format_number(options, Json::number(value)).unwrap_or_default()
+    }
+
     /// `25%` for 0.25.
     pub fn percent(self, ratio: f64) -> String {
         self.format_number(Json::field("style", "percent"), Json::number(ratio)).unwrap_or_default()

@@ -39,6 +39,11 @@ impl Axis {
         ticks.take_while(move |tick| *tick <= self.high + self.step * SLACK)
     }
 
+    /// Whether its ticks are large, and each is exact in three digits.
+    pub fn is_coarse(self) -> bool {
+        self.step >= 500.0 && self.step * 100.0 >= self.high.max(-self.low)
+    }
+
     /// From 0 to [`UNITS`].
     pub fn position(self, value: f64) -> i32 {
         let share = (value / 2.0 - self.low / 2.0) / (self.high / 2.0 - self.low / 2.0);

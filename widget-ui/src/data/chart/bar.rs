@@ -1,6 +1,7 @@
 use leptos::prelude::*;
+use widget_core::use_format;
 
-use super::{axis::Axis, mark, writer};
+use super::{CSS, axis::Axis, mark};
 use crate::support::{style::use_style, text::text};
 
 /// Labelled values as horizontal bars, which keeps the labels readable on a phone.
@@ -16,7 +17,9 @@ pub fn BarChart(
     #[prop(optional, into)]
     format: Option<Callback<f64, String>>,
 ) -> impl IntoView {
-    let format = writer(format);
+    let numbers = use_format();
+    let write = move |value| format.map_or_else(|| numbers.compact(value), |it| it.run(value));
+    use_style(CSS);
     use_style(include_str!("bar.css"));
     let rows = move || {
         let mut bars = bars.get();
@@ -26,7 +29,7 @@ pub fn BarChart(
             let (from, to) = (axis.position(value.min(0.0)), axis.position(value.max(0.0)));
             [
                 mark("ui-name", String::new(), name),
-                mark("ui-bar", format!("--from:{from};--to:{to}"), format.run(value)),
+                mark("ui-bar", format!("--from:{from};--to:{to}"), write(value)),
             ]
         };
         bars.into_iter().flat_map(row).collect_view()

@@ -7,19 +7,8 @@ mod plot;
 pub use bar::*;
 use leptos::prelude::*;
 pub use plot::*;
-use widget_core::use_format;
 
-use crate::support::style::use_style;
-
-/// Writes a value on an axis or beside a bar.
-type Writer = Callback<f64, String>;
-
-/// The author's writer, or else short numbers.
-fn writer(given: Option<Writer>) -> Writer {
-    use_style(include_str!("chart.css"));
-    let format = use_format();
-    given.unwrap_or_else(|| Callback::new(move |value| format.compact(value)))
-}
+const CSS: &str = include_str!("chart.css");
 
 /// Every label and bar is one of these, so that a page holds the code to update only one kind.
 fn mark(class: &'static str, style: String, words: String) -> impl IntoView {

@@ -6,11 +6,12 @@ use leptos::{
     ev::{KeyboardEvent, PointerEvent},
     prelude::*,
 };
+use widget_core::use_format;
 
 use super::{
-    Writer,
+    CSS,
     axis::{Axis, UNITS},
-    mark, writer,
+    mark,
 };
 use crate::support::{
     dom,
@@ -28,6 +29,8 @@ pub struct Series {
 }
 
 type Point = (i32, i32);
+/// The author's way to write a value, if there is one.
+type Writer = Option<Callback<f64, String>>;
 
 /// Lines through points, in the order given. The pointer and the arrow keys read out values.
 #[component]
@@ -38,14 +41,14 @@ pub fn LineChart(
     /// The lines.
     #[prop(into)]
     series: Signal<Vec<Series>>,
-    /// Writes an `x`. The default is short, like `1.2K`.
+    /// Writes an `x`. By default a tick is short, like `1.5K`, where that loses nothing.
     #[prop(optional, into)]
     format_x: Option<Callback<f64, String>>,
     /// Writes a `y`.
     #[prop(optional, into)]
     format_y: Option<Callback<f64, String>>,
 ) -> impl IntoView {
-    plot("ui-plot", line, label, series, writer(format_x), writer(format_y))
+    plot("ui-plot", line, label, series, format_x, format_y)
 }
 
 /// A dot for each point. The pointer and the arrow keys read out values.
@@ -57,14 +60,14 @@ pub fn ScatterChart(
     /// The sets of dots.
     #[prop(into)]
     series: Signal<Vec<Series>>,
-    /// Writes an `x`. The default is short, like `1.2K`.
+    /// Writes an `x`. By default a tick is short, like `1.5K`, where that loses nothing.
     #[prop(optional, into)]
     format_x: Option<Callback<f64, String>>,
     /// Writes a `y`.
     #[prop(optional, into)]
     format_y: Option<Callback<f64, String>>,
 ) -> impl IntoView {
-    plot("ui-plot ui-dots", dots, label, series, writer(format_x), writer(format_y))
+    plot("ui-plot ui-dots", dots, label, series, format_x, format_y)
 }
 
 /// Of a run of points at one `x`, only the ends and extremes can be seen.
@@ -120,7 +123,14 @@ fn plot(
     format_x: Writer,
     format_y: Writer,
 ) -> impl IntoView {
+    use_style(CSS);
     use_style(include_str!("plot.css"));
+    let numbers = use_format();
+    let write = move |writer: Writer, is_short, value| match writer {
+        Some(writer) => writer.run(value),
+        None if is_short => numbers.compact(value),
+        None => numbers.precise(value),
+    };
     let axes = Memo::new(move |_| {
         let series = series.read();
         let along = |part: fn((f64, f64)) -> f64| {
@@ -146,7 +156,11 @@ fn plot(
     let ticks = move || {
         let (across, up) = axes.get();
         let tick = |class, axis: Axis, format: Writer, value| {
-            mark(class, format!("--at:{}", axis.position(value)), format.run(value))
+            mark(
+                class,
+                format!("--at:{}", axis.position(value)),
+                write(format, axis.is_coarse(), value),
+            )
         };
         let xs = across.ticks().map(|value| tick("ui-x", across, format_x, value));
         let is_empty = all_points(&series.read()).next().is_none();
@@ -169,7 +183,8 @@ fn plot(
     let pointed = move || {
         let series = series.read();
         let (one, point @ (x, y)) = all_points(&series).nth(cursor.get()?)?;
-        let words = format!("{} · {}: {}", one.name, format_x.run(x), format_y.run(y));
+        let words =
+            format!("{} · {}: {}", one.name, write(format_x, false, x), write(format_y, false, y));
         Some((place(axes.get(), point), words))
     };
     let point_at = move |event: PointerEvent| {

@@ -33,7 +33,8 @@ pub fn Table<T: Send + Sync + 'static>(
     /// Names it for screen readers.
     #[prop(into)]
     label: TextProp,
-    /// The rows, in the order that they have until the user sorts them.
+    /// The rows, in the order that they have until the user sorts them. They are read at each
+    /// scroll, so give many as a signal or memo, and not as a closure that makes them.
     #[prop(into)]
     rows: Signal<Vec<T>>,
     /// What to show of each.
