@@ -176,6 +176,10 @@ const FLOWS = {
     await data("choose_time", { booking, day, time });
     assert.equal((await data("confirm_booking", { booking, day, time: "00:00", name: "Other" })).problem, "changed");
     assert.equal((await data("confirm_booking", { booking, day, time, name: "Other" })).step, "booked");
+    assert.ok((await server.call("choose_day", { booking, day: "2000-01-02" })).isError);
+    const late = { booking: (await data("start_booking", { service: "bike_fit" })).booking, day };
+    await data("choose_day", late);
+    assert.equal((await data("choose_time", { ...late, time })).problem, "time_taken");
 
     await view.getByLabel("Name").fill("Test");
     await view.getByLabel("Name").press("Enter");

@@ -39,6 +39,16 @@ impl Choices {
         }
     }
 
+    fn may_decide(&self, step: Step) -> std::result::Result<(), ToolError> {
+        match self.step() {
+            Step::Booked => {
+                Err(ToolError::new("This booking is confirmed, and can no longer be changed."))
+            }
+            reached if reached < step => Err(too_early(reached)),
+            _ => Ok(()),
+        }
+    }
+
     /// Takes back the choice of `step`, and all later ones.
     fn reopen(&mut self, step: Step) {
         self.service.take_if(|_| step <= Step::Service);
@@ -71,7 +81,8 @@ async fn choose_service(
 
 async fn choose_day(ChooseDay { booking, day }: ChooseDay, cx: Context) -> Result<ChooseDay> {
     if diary::free_times(cx.store(), &day).await?.is_empty() {
-        let choices = cx.store().get(&booking).await?.ok_or_else(no_such_booking)?;
+        let choices: Choices = cx.store().get(&booking).await?.ok_or_else(no_such_booking)?;
+        choices.may_decide(Step::Day)?;
         return reply(&cx, booking, choices, Some(Problem::DayUnavailable)).await;
     }
     decide(&cx, booking, Step::Day, None, |it| it.day = Some(day)).await
@@ -87,7 +98,9 @@ async fn choose_time(
     if !diary::is_a_time(&time) {
         return Err(ToolError::invalid_arguments("`time` must be one of the booking's `options`"));
     }
-    decide(&cx, booking, Step::Time, None, |it| (it.day, it.time) = (Some(day), Some(time))).await
+    let time = diary::free_times(cx.store(), &day).await?.into_iter().find(|free| *free == time);
+    let problem = time.is_none().then_some(Problem::TimeTaken);
+    decide(&cx, booking, Step::Time, problem, |it| (it.day, it.time) = (Some(day), time)).await
 }
 
 async fn reopen_step(ReopenStep { booking, step }: ReopenStep, cx: Context) -> Result<ReopenStep> {
@@ -140,15 +153,8 @@ async fn decide<T: Tool<Output = Booking>>(
 ) -> Result<T> {
     let change = |stored: &mut Option<Choices>| {
         let choices = stored.as_mut().ok_or_else(no_such_booking)?;
-        match choices.step() {
-            Step::Booked => {
-                return Err(ToolError::new(
-                    "This booking is confirmed, and can no longer be changed.",
-                ));
-            }
-            reached if reached < step => return Err(too_early(reached)),
-            _ => choices.reopen(step),
-        }
+        choices.may_decide(step)?;
+        choices.reopen(step);
         choose(choices);
         Ok(choices.clone())
     };

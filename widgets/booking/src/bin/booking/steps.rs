@@ -35,7 +35,10 @@ impl Flow {
     }
 
     pub fn view(self) -> impl IntoView {
-        let step = move || self.server.data().get().map(|booking| self.step(booking));
+        // Drawing a step again would lose the focus, so a poll that only drops the problem must not.
+        let shown =
+            Memo::new(move |_| Some(Booking { problem: None, ..self.server.data().get()? }));
+        let step = move || shown.get().map(|booking| self.step(booking));
         view! { <div class="step" tabindex="-1" node_ref=self.panel aria-busy=move || self.server.is_saving().get().to_string()>{step}</div> }
     }
 

@@ -67,3 +67,17 @@ async fn a_taken_time_is_explained_in_each_language() {
     host.click("None of these suits").await;
     assert!(host.model().messages[0].contains("[no_time_suits]"));
 }
+
+#[wasm_bindgen_test]
+async fn a_problem_outlasts_a_read_and_the_models_choice_appears() {
+    let taken = Booking { problem: Some(Problem::TimeTaken), ..at(Step::Time, &[]) };
+    let host = TestHost::new(Profile::Strict);
+    host.on_call(|_: GetBooking| Ok(at(Step::Time, &["14:00"])));
+    let host = showing(host, taken).await;
+    host.wait(200).await;
+    assert!(host.text_of(".slots").starts_with("2:00") && host.alerts().len() == 1);
+
+    host.on_call(|_: GetBooking| Ok(at(Step::Confirm, &[])));
+    host.wait(4200).await;
+    assert!(host.text().contains("Check and confirm") && host.alerts().is_empty());
+}

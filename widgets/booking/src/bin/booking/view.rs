@@ -1,4 +1,6 @@
-use booking::tools::{Booking, GetBooking, Problem, StartBooking, Step};
+use std::time::Duration;
+
+use booking::tools::{Booking, Choices, GetBooking, Problem, StartBooking, Step};
 use leptos::prelude::*;
 use widget_core::{messages, use_messages, use_server_data};
 use widget_ui::{Alert, Progress, Shell, Tone, Word, provide_words};
@@ -9,8 +11,10 @@ messages!(pub Text: "locales/en.json", "locales/es.json", "locales/zh.json");
 
 #[component]
 pub fn BookingFlow() -> impl IntoView {
+    // The model makes the choices that the user gives in words.
     let server = use_server_data::<StartBooking>()
-        .refresh_with(|it: &Booking| GetBooking { booking: it.booking.clone() });
+        .refresh_with(|it: &Booking| GetBooking { booking: it.booking.clone() })
+        .poll_every(Duration::from_secs(4));
     let (text, data) = (use_messages::<Text>(), server.data());
     provide_words(move |word| (word == Word::Loading).then(|| text.loading()));
     let flow = Flow::new(server, text);
@@ -32,8 +36,14 @@ pub fn BookingFlow() -> impl IntoView {
             |number| format!("{} · {}", text.step(number), text.workshop()),
         )
     };
+    // A poll knows of no problem, so the last stands until a choice changes.
+    let last_problem = Memo::new(move |last: Option<&Option<(Problem, Choices)>>| {
+        let Booking { problem, choices, .. } = data.get()?;
+        let standing = last.cloned().flatten().filter(|(_, then)| *then == choices);
+        problem.map(|problem| (problem, choices)).or(standing)
+    });
     let problem = move || {
-        let words = match data.read().as_ref()?.problem? {
+        let words = match last_problem.get()?.0 {
             Problem::DayUnavailable => text.day_unavailable(),
             Problem::TimeTaken => text.time_taken(),
             Problem::Changed => text.changed(),

@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use kanban::tools::{Board, Card, MoveCard, ShowBoard};
 use leptos::prelude::*;
 use widget_core::{use_hidden_data, use_server_data};
@@ -9,8 +11,10 @@ use crate::details::{CardDetails, Opened};
 
 #[component]
 pub fn Kanban() -> impl IntoView {
+    // The model moves cards too.
     let server = use_server_data::<ShowBoard>()
-        .refresh_with(|it: &Board| ShowBoard { board: it.board.clone() });
+        .refresh_with(|it: &Board| ShowBoard { board: it.board.clone() })
+        .poll_every(Duration::from_secs(5));
     let (data, hidden, dialog) =
         (server.data(), use_hidden_data::<ShowBoard>(), use_dialog("card"));
     let board_id =
