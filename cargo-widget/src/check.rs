@@ -15,35 +15,42 @@ use crate::{
     dist::{self, Page},
     preview::{self, Remote, Stage},
     process::{RED, YELLOW, status},
+    workspace::Workspace,
 };
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A built page, a dist folder, or an MCP server's URL
-    #[arg(default_value = "dist")]
-    target: String,
+    /// A built page, a dist folder, or an MCP server's URL [default: the workspace's dist]
+    target: Option<String>,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
     /// Exit with 1 on a warning too
     #[arg(long)]
     deny_warnings: bool,
-    /// The saved cases to open widgets with
-    #[arg(long, value_name = "FOLDER", default_value = "cases")]
-    cases: PathBuf,
+    /// The saved cases to open widgets with [default: the workspace's cases]
+    #[arg(long, value_name = "FOLDER")]
+    cases: Option<PathBuf>,
     /// The default is whichever is installed
     #[arg(long)]
     browser: Option<Kind>,
 }
 
-pub fn run(options: &Options) -> Result<ExitCode> {
-    let (target, path) = (&options.target, Path::new(&options.target));
+pub fn run(manifest_path: Option<&Path>, options: &Options) -> Result<ExitCode> {
+    let root = match Workspace::find_root(manifest_path) {
+        // A widget in another language has no workspace.
+        Err(_) if manifest_path.is_none() => PathBuf::new(),
+        root => root?,
+    };
+    let target = &options.target.clone().unwrap_or(root.join("dist").display().to_string());
+    let path = Path::new(target);
     let (remote, pages) = match target.contains("://") {
         true => (Some(Remote::connected(target)?), Vec::new()),
         false if path.is_dir() => (None, dist::read(path)?),
         false => (None, pages_for(path)?),
     };
-    let stage = Stage::new(target, remote, pages, options.cases.clone());
+    let stage =
+        Stage::new(target, remote, pages, options.cases.clone().unwrap_or(root.join("cases")));
     stage.cases()?;
     let driver = Driver::find(options.browser)?;
     let url = preview::serve_headless(stage)?;

@@ -73,7 +73,8 @@ enum Command {
     Preview(preview::Options),
     /// Print completions for a shell
     #[command(
-        after_help = "Example:\n  cargo widget completions bash > ~/.local/share/bash-completion/completions/cargo-widget"
+        after_help = "Examples:\n  cargo widget completions zsh > ~/.zfunc/_cargo-widget\n  cargo widget completions bash > ~/.local/share/bash-completion/completions/cargo-widget\n\n\
+        Cargo's completion for zsh hands `cargo widget` over to these. In bash, type `cargo-widget`."
     )]
     Completions { shell: clap_complete::Shell },
     /// What cargo runs a wasm test with
@@ -106,13 +107,13 @@ fn main() -> ExitCode {
 }
 
 fn run(Cli { command, manifest_path }: Cli) -> Result<ExitCode> {
-    let workspace = || Workspace::load(manifest_path);
+    let workspace = || Workspace::load(manifest_path.clone());
     match command {
         Command::New(options) => new::run(&options)?,
         Command::Dev(options) => dev::run(workspace()?, options)?,
         Command::Build(options) => _ = build::run(&workspace()?, &options)?,
         Command::Test(options) => test::run(&workspace()?, &options)?,
-        Command::Check(options) => return check::run(&options),
+        Command::Check(options) => return check::run(manifest_path.as_deref(), &options),
         Command::Preview(options) => preview::run(&options)?,
         Command::Completions { shell } => clap_complete::generate(
             shell,

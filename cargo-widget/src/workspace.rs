@@ -9,6 +9,8 @@ use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::{Metadata, MetadataCommand, Package};
 use serde::Deserialize;
 
+use crate::process::output;
+
 pub struct Workspace {
     pub metadata: Metadata,
 }
@@ -29,6 +31,11 @@ struct PackageSettings {
     bins: Vec<String>,
 }
 
+/// The cargo that started us.
+fn cargo() -> Command {
+    Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
+}
+
 impl Workspace {
     pub fn load(manifest_path: Option<PathBuf>) -> Result<Self> {
         let mut command = MetadataCommand::new();
@@ -36,6 +43,16 @@ impl Workspace {
             command.manifest_path(path);
         }
         Ok(Self { metadata: command.verbose(true).exec().ok().context("cannot read the workspace: see what cargo said above. To start an app, run `cargo widget new my-app`")? })
+    }
+
+    /// Where it is, without resolving its dependencies.
+    pub fn find_root(manifest_path: Option<&Path>) -> Result<PathBuf> {
+        let mut locate = cargo();
+        locate.args(["locate-project", "--workspace", "--message-format=plain"]);
+        if let Some(path) = manifest_path {
+            locate.arg("--manifest-path").arg(path);
+        }
+        Ok(Path::new(output(&mut locate)?.trim_end()).with_file_name(""))
     }
 
     pub fn root(&self) -> &Path {
@@ -49,9 +66,8 @@ impl Workspace {
         cargo
     }
 
-    /// The cargo that started us.
     pub fn cargo(&self) -> Command {
-        let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+        let mut cargo = cargo();
         cargo.current_dir(self.root());
         cargo
     }

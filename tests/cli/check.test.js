@@ -1,7 +1,9 @@
 // `cargo widget check`.
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { createServer } from "node:net";
+import { basename, join } from "node:path";
 import { test } from "node:test";
 import { launch } from "../support/browser.js";
 import { check, cli, officialExample, run } from "../support/cli.js";
@@ -9,6 +11,12 @@ import { handWritten, SAFE, scriptedServer } from "../support/scripted-server.js
 import { connect, freePort, gallery, manifest, page, scratch } from "../support/servers.js";
 
 const broken = (options) => ({ html: handWritten(options) });
+const WRITES = { annotations: { ...SAFE, readOnlyHint: false } };
+/** Our own page, whose start goes wrong in words that are like those of a blocked `eval`. */
+const panicking = page("dice").replace(
+  "<body>",
+  `<body><script>Performance.prototype.now = () => { throw new Error("retrieval") }</script>`,
+);
 
 /** Each with all that `check` should say of it. No request leaves the browser: the policy blocks them. */
 const CASES = {
@@ -41,6 +49,25 @@ const CASES = {
   "not-there": [{ html: null }, "error missing-resource"],
   huge: [broken({ head: `<!--${"x".repeat(1 << 20)}-->` }), "warning too-large"],
   "full-height": [broken({ head: "<style>body { height: 100vh; margin: 8px }</style>" }), "error unsettled-height"],
+  collapses: [broken({ height: 0 }), "error zero-height"],
+  "never-draws": [
+    broken({ before: "document.body.append('Loading')", show: "" }),
+    "warning hidden-failure",
+    "warning ignores-result",
+  ],
+  "old-contract": [
+    { html: page("dice"), result: { structuredContent: { faces: 6 } } },
+    "error wrong-data",
+    "warning refused-call",
+  ],
+  "always-panics": [{ html: panicking, tool: WRITES }, "warning script-error", "error script-error"],
+  "reads-a-resource": [
+    broken({
+      before: `let words; addEventListener("message", ({ data }) => data.id === 2 && document.body.append(data.result.contents[0].uri, words))`,
+      show: `words = result.content[0].text; post({ id: 2, method: "resources/read", params: { uri: "ui://sound/page.html" } }); if (window.openai) document.body.append(words)`,
+    }),
+    "warning script-error",
+  ],
   "ignores-failure": [
     broken({ show: "if (!result.isError) document.body.textContent = 'Fine'" }),
     "error blank-on-failure",
@@ -52,23 +79,33 @@ const CASES = {
   "needs-storage": [broken({ before: "localStorage.getItem('a')" }), "warning needs-storage"],
   "asks-once": [broken({ retry: false }), "warning no-retry"],
   unmarked: [{ tool: { annotations: undefined } }, "warning missing-annotations"],
-  writes: [{ tool: { annotations: { ...SAFE, readOnlyHint: false } } }],
+  writes: [{ tool: WRITES }],
+  "shares-a-page": [{ uri: "ui://writes/page.html" }],
 };
+
+// It has a minute to wait, which it does while the other tests run.
+const silent = createServer((socket) => socket.unref())
+  .listen(0, "127.0.0.1")
+  .unref();
+await once(silent, "listening");
+const unanswered = run(cli, ["check", `http://127.0.0.1:${silent.address().port}/mcp`]);
 
 test("each broken widget gets its own cause, and no write is called", async (t) => {
   const server = await scriptedServer(
     t,
     Object.fromEntries(Object.entries(CASES).map(([name, [entry]]) => [name, entry])),
   );
-  const { status, findings } = await check(server.url);
+  const { status, widgets, findings } = await check(server.url);
   const about = (name) => findings.filter(({ subject }) => [name, `ui://${name}/page.html`].includes(subject));
   assert.deepEqual(
     Object.keys(CASES).map((name) => [name, ...about(name).map(({ severity, code }) => `${severity} ${code}`)]),
     Object.entries(CASES).map(([name, [, ...expected]]) => [name, ...expected]),
   );
   assert.equal(status, 1);
+  assert.deepEqual(widgets.at(-1), { uri: "ui://writes/page.html", tool: "shares-a-page", data: "the server" });
   assert.match(about("foreign-script")[0].fix, /resourceDomains.*https:\/\/cdn\.example"/);
   assert.match(about("foreign-fetch")[0].fix, /connectDomains.*https:\/\/api\.example"/);
+  assert.deepEqual(about("reads-a-resource")[0].seenIn, ["a host that gives no context"]);
   assert.deepEqual(about("needs-meta")[0].seenIn, ["a host that drops _meta", "a host that passes on only content"]);
   assert.deepEqual(
     server.calls.filter(({ name }) => ["writes", "unmarked"].includes(name)),
@@ -99,18 +136,26 @@ test("a page is checked alone, in Firefox too, and the report is plain text in a
 });
 
 test("what cannot be checked exits with 2, and says why", async () => {
-  const cases = scratch();
+  const [cases, unbuilt] = [scratch(), scratch()];
+  writeFileSync(join(unbuilt, "Cargo.toml"), "[workspace]");
   writeFileSync(join(cases, "bad.json"), "{");
   for (const [args, message] of [
     [["nowhere"], /there is no nowhere/],
     [[scratch()], /manifest\.json.*cargo widget build/],
     [[`http://127.0.0.1:${await freePort()}/mcp`], /cannot connect/],
     [["dist", "--cases", cases], /bad\.json.*line 1/],
+    [["--manifest-path", join(unbuilt, "Cargo.toml")], new RegExp(`there is no .*${basename(unbuilt)}/dist`)],
   ]) {
     const { status, stderr } = await run(cli, ["check", ...args]);
     assert.equal(status, 2);
     assert.match(stderr, message);
   }
+});
+
+test("a server that never answers is given up on", async () => {
+  const { status, stderr } = await unanswered;
+  assert.equal(status, 2);
+  assert.match(stderr, /did not answer tools\/list in 60s/);
 });
 
 for (const name of ["basic-vanillajs", "budget-allocator", "cohort-heatmap"]) {

@@ -169,6 +169,36 @@ test("a widget gets its declared domains only, and cannot reach the preview's en
   assert.equal(scripted.calls.length, 1);
 });
 
+test("a widget with no handshake is hidden and gets no result, and the page says why", async (t) => {
+  const scripted = await scriptedServer(t, { show: { html: handWritten({ confirm: false }) } });
+  const { page, view, call, fault } = await open(t, scripted.url);
+  await fault("Slow calls");
+  await call("show");
+  await page.getByText("has not finished its handshake").waitFor();
+  await page.locator(".call:not(.running)").waitFor();
+  assert.equal(await page.getByTitle("Widget").evaluate((frame) => getComputedStyle(frame).opacity), "0");
+  assert.equal(await view.locator("body").innerText(), "");
+});
+
+test("the form offers every variant of an enum, and JSON for a union", async (t) => {
+  const size = {
+    oneOf: [
+      { type: "string", enum: ["s", "m"] },
+      { type: "string", const: "l" },
+    ],
+  };
+  const shape = { anyOf: [{ type: "object", properties: { a: { type: "string" } } }, { type: "number" }] };
+  const inputSchema = { type: "object", properties: { size, shape }, required: ["size"] };
+  const scripted = await scriptedServer(t, { show: { tool: { inputSchema } } });
+  const { page, view, button } = await open(t, scripted.url);
+  await button("show").click();
+  await page.getByLabel("size", { exact: true }).selectOption("l");
+  await page.getByLabel("shape").fill("2");
+  await button("Call").click();
+  await view.getByText("Hello").waitFor();
+  assert.deepEqual(scripted.calls[0].arguments, { size: "l", shape: 2 });
+});
+
 const OFFICIAL = {
   "basic-vanillajs": ["get-time", /\d{4}-\d\d-\d\dT/],
   "budget-allocator": ["get-budget-data", /Engineering/],

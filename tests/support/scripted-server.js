@@ -6,8 +6,9 @@ import { json } from "node:stream/consumers";
 export const SAFE = { readOnlyHint: true, destructiveHint: false, openWorldHint: false };
 
 /** A page that does all that the standard asks. Each option replaces or adds to a part of it. */
-export function handWritten({ head = "", before = "", hello, show, confirm = true, retry = true } = {}) {
+export function handWritten({ head = "", before = "", hello, show, height, confirm = true, retry = true } = {}) {
   hello ??= { appInfo: { name: "w", version: "1" }, appCapabilities: {}, protocolVersion: "2026-01-26" };
+  height ??= "document.documentElement.scrollHeight";
   show ??= `document.body.textContent = result.content[0].text`;
   return `<!DOCTYPE html><html><head>${head}</head><body><script>
     ${before};
@@ -20,7 +21,7 @@ export function handWritten({ head = "", before = "", hello, show, confirm = tru
       if (data.id !== 1 || !data.result) return;
       clearInterval(timer);
       if (${confirm}) post({ method: "ui/notifications/initialized" });
-      const report = () => post({ method: "ui/notifications/size-changed", params: { height: document.documentElement.scrollHeight } });
+      const report = () => post({ method: "ui/notifications/size-changed", params: { height: ${height} } });
       new ResizeObserver(report).observe(document.body);
     });
     const fromOpenAi = window.openai?.toolResponseMetadata?.mcp_tool_result;

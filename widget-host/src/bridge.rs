@@ -53,7 +53,8 @@ impl TestHost {
     }
 
     pub(crate) fn post_notification(&self, method: &str, params: Value) {
-        if self.profile.has_bridge() {
+        let is_early = self.state().awaits_handshake && method != method::HOST_CONTEXT_CHANGED;
+        if self.profile.has_bridge() && !is_early {
             self.post(json!({ "jsonrpc": "2.0", "method": method, "params": params }));
         }
     }
@@ -81,7 +82,10 @@ impl TestHost {
 
     fn hear(&self, method: &str, params: &Value) {
         match method {
-            method::INITIALIZED => self.replay_tool_call(),
+            method::INITIALIZED => {
+                self.state().awaits_handshake = false;
+                self.replay_tool_call();
+            }
             method::SIZE_CHANGED => self.state().height = params["height"].as_f64(),
             _ => {}
         }

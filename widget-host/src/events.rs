@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use serde_json::Value;
+use widget_protocol::wire::{member, method};
 
 use crate::TestHost;
 
@@ -29,6 +30,21 @@ pub enum Event {
     Unloaded(String),
     /// A framed page threw this, and did not catch it.
     Error(String),
+}
+
+impl Event {
+    /// The height that the view reports by this event, on either route.
+    pub fn height(&self) -> Option<f64> {
+        match self {
+            Self::FromView(message) if message["method"] == method::SIZE_CHANGED => {
+                message["params"]["height"].as_f64()
+            }
+            Self::Member(name, height) if name == member::NOTIFY_INTRINSIC_HEIGHT => {
+                height.as_f64()
+            }
+            _ => None,
+        }
+    }
 }
 
 impl TestHost {

@@ -49,6 +49,8 @@ pub(crate) struct State {
     pub view_state: Value,
     pub widget_state: Value,
     pub height: Option<f64>,
+    /// A framed view has yet to confirm the handshake.
+    pub awaits_handshake: bool,
     /// The view is on its way out, and nothing that it does counts.
     pub is_discarding: bool,
 }

@@ -5,22 +5,34 @@ use serde_json::{Value, json};
 /// Deep enough for real data, and an end to recursive types.
 pub const MAX_DEPTH: usize = 6;
 
-/// `schema` with a local `$ref` followed, and a choice between types narrowed to the first that is not null.
+/// `schema` with a local `$ref` followed, and a choice between null and one type narrowed to that.
 pub fn resolve<'a>(mut schema: &'a Value, root: &'a Value) -> &'a Value {
     for _ in 0..MAX_DEPTH {
         let target = schema["$ref"].as_str().and_then(|it| root.pointer(it.strip_prefix('#')?));
-        let choices = ["anyOf", "oneOf", "allOf"]
-            .into_iter()
-            .filter_map(|key| schema[key].as_array())
-            .flatten();
-        match target.or_else(|| {
-            choices.into_iter().find(|it| it["type"] != "null").filter(|_| schema["type"].is_null())
-        }) {
-            Some(inner) => schema = inner,
-            None => break,
-        }
+        schema = match (target, &choices(schema)[..]) {
+            (Some(inner), _) | (None, &[inner]) => inner,
+            _ => break,
+        };
     }
     schema
+}
+
+/// The schemas that one with no type of its own is made of, leaving out `null`.
+fn choices(schema: &Value) -> Vec<&Value> {
+    let lists = ["anyOf", "oneOf", "allOf"].into_iter().filter_map(|key| schema[key].as_array());
+    lists.flatten().filter(|it| it["type"] != "null" && schema["type"].is_null()).collect()
+}
+
+/// All the values that a schema allows, if it lists them. An enum with documented variants does so in parts.
+pub fn listed(schema: &Value, root: &Value) -> Option<Vec<Value>> {
+    let own = |schema: &Value| match (kind(schema), schema.get("const")) {
+        (_, Some(only)) => Some(vec![only.clone()]),
+        ("boolean", _) => Some(vec![true.into(), false.into()]),
+        _ => schema["enum"].as_array().cloned(),
+    };
+    let parts: Option<Vec<_>> =
+        choices(schema).into_iter().map(|it| own(resolve(it, root))).collect();
+    own(schema).or(parts.map(|parts| parts.concat())).filter(|values| !values.is_empty())
 }
 
 /// The schema's type, leaving out `null`.
@@ -73,7 +85,7 @@ fn example_within(schema: &Value, root: &Value, depth: usize) -> Value {
         }
         (_, "boolean") => true.into(),
         (_, "string") => "Example".into(),
-        _ => Value::Null,
+        _ => choices(schema).first().map_or(Value::Null, |first| inner(first)),
     }
 }
 

@@ -5,7 +5,8 @@
 
 use gloo_net::http::Request;
 use serde_json::{Value, json};
-use widget_protocol::wire::{MIME_TYPE, method};
+use widget_host::TestHost;
+use widget_protocol::wire::{MIME_TYPE, code, method};
 
 use crate::{items, query, text};
 
@@ -50,6 +51,17 @@ pub async fn tools() -> Result<Vec<Value>, String> {
 
 pub async fn call(tool: &str, input: &Value) -> Result<Value, String> {
     request(method::CALL_TOOL, json!({ "name": tool, "arguments": input })).await
+}
+
+/// Has `host` pass on all that a view may ask the server, but for tool calls.
+pub fn forward_reads(host: &TestHost) {
+    let lists =
+        [method::LIST_RESOURCES, method::LIST_TOOLS, "resources/templates/list", "prompts/list"];
+    for name in lists.into_iter().chain([method::READ_RESOURCE]) {
+        host.on_async(name, move |params| async move {
+            request(name, params).await.map_err(|why| (code::INTERNAL_ERROR, why))
+        });
+    }
 }
 
 /// The URI of the widget that shows a tool's result, under any of the names that it has had.

@@ -1,5 +1,7 @@
 //! Any MCP server, over Streamable HTTP.
 
+use std::time::Duration;
+
 use anyhow::{Context, Result, anyhow, ensure};
 use rmcp::{
     ClientLifecycleMode, ClientServiceExt, RoleClient, ServiceError,
@@ -8,12 +10,14 @@ use rmcp::{
     transport::StreamableHttpClientTransport,
 };
 use serde_json::{Value, json};
-use tokio::sync::Mutex;
+use tokio::{sync::Mutex, time::timeout};
 use widget_protocol::wire::{EXTENSION_ID, MIME_TYPE, method};
 
 use crate::process::RUNTIME;
 
 const MAX_PAGES: usize = 1000;
+/// As long as the official SDK waits.
+const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Remote {
     url: String,
@@ -52,6 +56,11 @@ impl Remote {
 
     /// It is sent once. If the connection has failed, the next request makes a new one.
     pub async fn request(&self, method: &str, params: Value) -> Result<Value> {
+        let silence = || format!("{} did not answer {method} in {PATIENCE:?}", self.url);
+        timeout(PATIENCE, self.send(method, params)).await.ok().with_context(silence)?
+    }
+
+    async fn send(&self, method: &str, params: Value) -> Result<Value> {
         let peer = {
             let mut session = self.session.lock().await;
             match &*session {

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 use tokio::sync::{RwLock, watch};
-use widget_protocol::wire::method;
+use widget_protocol::wire::{method, widget_name};
 
 use super::{Remote, cases};
 use crate::{dist::Page, page};
@@ -119,21 +119,20 @@ impl Stage {
     }
 
     fn read_local(&self, uri: &Value, may_be_draft: bool) -> Result<Option<Value>> {
-        let name = uri
-            .as_str()
-            .and_then(|uri| uri.strip_prefix("ui://")?.split('/').next())
-            .unwrap_or_default();
+        let is_asked_for = |Page { entry, .. }: &&Page| {
+            *uri == entry.uri || uri.as_str().and_then(widget_name) == Some(&entry.name)
+        };
         self.state.send_if_modified(|state| {
-            if state.pages.iter().any(|page| page.entry.name == name) {
-                state.last_read = Some(name.into());
+            if let Some(page) = state.pages.iter().find(is_asked_for) {
+                state.last_read = Some(page.entry.name.clone());
             }
             false
         });
         let state = self.state.borrow();
-        let Some(Page { entry, html }) = state.pages.iter().find(|page| page.entry.name == name)
-        else {
+        let Some(Page { entry, html }) = state.pages.iter().find(is_asked_for) else {
             return Ok(None);
         };
+        let name = &entry.name;
         let html =
             html.as_ref().with_context(|| format!("the folder has no readable {}", entry.file))?;
         let draft = state
@@ -145,5 +144,22 @@ impl Stage {
         let restyled = state.styles.get(name).and_then(|css| page::restyled(html, css));
         let resource = json!({ "uri": uri, "mimeType": entry.mime_type, "_meta": entry.meta, "text": restyled.as_ref().unwrap_or(html), "draft": draft.is_some() });
         Ok(Some(json!({ "contents": [resource] })))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_local_page_stands_in_for_its_own_builds_only() {
+        let uri = "ui://widget/0123456789abcdef.html";
+        let entry = json!({ "name": "widget", "file": "", "uri": uri, "mimeType": "", "description": "", "_meta": {}, "tools": [] });
+        let page =
+            Page { entry: serde_json::from_value(entry).unwrap(), html: Some(String::new()) };
+        let stage = Stage::new("", None, vec![page], PathBuf::new());
+        let is_local = |uri: &str| stage.read_local(&uri.into(), false).unwrap().is_some();
+        let uris = [uri, "ui://widget/fedcba9876543210.html", "ui://widget/other.html"];
+        assert_eq!(uris.map(is_local), [true, true, false]);
     }
 }

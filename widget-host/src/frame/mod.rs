@@ -77,6 +77,7 @@ impl TestHost {
     ) -> Framed {
         self.state().post = None;
         self.state().height = None;
+        self.state().awaits_handshake = true;
         self.state().framed_globals = Some(self.first_globals());
         // With no view to post to, this only fills in the globals.
         self.replay_tool_call();
@@ -132,6 +133,12 @@ impl TestHost {
         _ = frame.set_attribute("sandbox", "allow-scripts allow-same-origin allow-forms");
         frame.set_src(&sandbox.proxy_url);
         Framed { frame: frame.clone(), lookers, _listener: listener }
+    }
+
+    /// Whether a host would still keep the frame hidden: the view has no way to its result but a
+    /// handshake, and has not finished one.
+    pub fn hides_frame(&self) -> bool {
+        self.state().awaits_handshake && !self.profile.has_openai()
     }
 
     /// The start of the page. The parser moves the script into `<head>`, ahead of all that the page has.

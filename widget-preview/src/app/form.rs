@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use widget_ui::{Bound, Button, Input, InputKind, Select, Variant, choice, icons};
 
 use crate::{
-    example::{MAX_DEPTH, example, is_required, kind, resolve},
+    example::{MAX_DEPTH, example, is_required, kind, listed, resolve},
     items, text,
 };
 
@@ -76,11 +76,7 @@ fn members(schema: &Value, place: &Place, is_there: bool) -> AnyView {
 fn field(label: String, given: &Value, place: Place, required: bool) -> AnyView {
     let root = place.root_schema.clone();
     let (schema, hint) = (resolve(given, &root), text(&given["description"]));
-    let listed = if kind(schema) == "boolean" {
-        vec![true.into(), false.into()]
-    } else {
-        items(&schema["enum"])
-    };
+    let listed = listed(schema, &root).unwrap_or_default();
     match kind(schema) {
         _ if !listed.is_empty() => {
             let current = RwSignal::new(place.get());

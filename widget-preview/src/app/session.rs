@@ -168,17 +168,7 @@ impl Session {
             refusal.map_or(Ok(()), Err)?;
             self.call(&name, &params["arguments"]).await
         });
-        for name in [
-            "resources/read",
-            "resources/list",
-            "resources/templates/list",
-            "prompts/list",
-            "tools/list",
-        ] {
-            host.on_async(name, move |params| async move {
-                server::request(name, params).await.map_err(|why| (-32603, why))
-            });
-        }
+        server::forward_reads(&host);
         super::sheets::offer(self, &host);
         host
     }

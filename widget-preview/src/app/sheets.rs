@@ -9,10 +9,10 @@ use leptos::{
     task::spawn_local,
 };
 use serde_json::{Value, json};
-use widget_host::{Event, TestHost};
+use widget_host::TestHost;
 use widget_protocol::{
     money::decimal,
-    wire::{code, member, method},
+    wire::{code, member},
 };
 use widget_ui::{Button, Form, Input, Row, Variant};
 
@@ -154,14 +154,7 @@ fn modal(session: Session, request: Value) -> AnyView {
         Value::Null
     });
     host.observe(move |event| {
-        let height = match &event {
-            Event::FromView(message) if message["method"] == method::SIZE_CHANGED => {
-                &message["params"]["height"]
-            }
-            Event::Member(name, height) if name == member::NOTIFY_INTRINSIC_HEIGHT => height,
-            _ => &Value::Null,
-        };
-        _ = height.as_f64().and_then(|height| {
+        _ = event.height().and_then(|height| {
             Some(frame.try_get_untracked()??.set_attribute("height", &height.to_string()))
         });
         session.record(event);

@@ -3,7 +3,7 @@
 use leptos::{html::Iframe, prelude::*, task::spawn_local};
 use serde_json::Value;
 use widget_host::{Event, Framed};
-use widget_protocol::wire::MIME_TYPE;
+use widget_protocol::wire::{MIME_TYPE, widget_name};
 use widget_ui::{Alert, Empty, Tone, icons};
 
 use super::Session;
@@ -153,11 +153,9 @@ fn Widget(session: Session, uri: Memo<Option<String>>) -> impl IntoView {
     };
     Effect::watch(move || context.get(), tell, false);
 
-    let height = RwSignal::new(None);
+    let (height, is_hidden) = (RwSignal::new(None), RwSignal::new(false));
     let css = Memo::new(move |_| {
-        state.read()["styles"][uri.get()?.strip_prefix("ui://")?.split('/').next()?]
-            .as_str()
-            .map(String::from)
+        state.read()["styles"][widget_name(&uri.get()?)?].as_str().map(String::from)
     });
     let loads = Memo::new(move |_| {
         session.log.read().iter().rfind(|(_, it)| *it == Event::Loaded).map(|(number, _)| *number)
@@ -170,6 +168,7 @@ fn Widget(session: Session, uri: Memo<Option<String>>) -> impl IntoView {
         session.log.track();
         let Some(host) = host.get_untracked() else { return };
         height.set(host.height());
+        is_hidden.set(host.hides_frame());
         if host.display_mode().as_str() != settings.display_mode.get_untracked()
             && settings.profile.get_untracked() != widget_host::Profile::Minimal
         {
@@ -185,8 +184,11 @@ fn Widget(session: Session, uri: Memo<Option<String>>) -> impl IntoView {
     view! {
         <div class="widget" class:bordered=move || resource.read().as_ref().is_some_and(|it| it["_meta"]["ui"]["prefersBorder"] != false)
             hidden=move || resource.read().is_none()>
-            <iframe title="Widget" node_ref=frame style:--height=move || format!("{}px", height.get().unwrap_or(150.0)) />
+            <iframe title="Widget" node_ref=frame class:unmet=is_hidden style:--height=move || format!("{}px", height.get().unwrap_or(150.0)) />
         </div>
         <p class="note">{note}</p>
+        <p class="note late" hidden=move || !is_hidden.get()>
+            "The widget has not finished its handshake. Hosts keep it hidden, and send it no result, until it has."
+        </p>
     }
 }

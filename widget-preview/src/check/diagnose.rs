@@ -1,10 +1,10 @@
 //! From what a widget did, to why.
 
-use widget_host::may_be_probe;
+use widget_host::{Look, may_be_probe};
 
 use super::{
-    Scenario,
     finding::{Finding, error, warning},
+    scenario::{STANDARD, Scenario},
     watch::Seen,
 };
 
@@ -12,18 +12,34 @@ pub const FAILURE: &str = "The simulated tool failed on purpose.";
 
 /// The start of what our loader shows when the widget cannot run.
 const LAST_RESORT: &str = "This widget stopped working.";
+/// The start of what our runtime shows for data that does not fit its type.
+const MISFIT: &str = "The data is not what this widget expects";
+
+/// The line of the page that has `words`.
+fn line_with<'a>(look: &'a Look, words: &str) -> Option<&'a str> {
+    look.text.lines().find(|line| line.contains(words))
+}
+
+/// Whether one of our widgets has panicked, or never started.
+pub fn has_stopped(seen: &Seen) -> bool {
+    line_with(&seen.look, LAST_RESORT).is_some()
+}
 
 /// The first cause of a widget being unusable, if it is.
 pub fn breakdown(seen: &Seen, scenario: &Scenario) -> Option<Finding> {
     let lacks_handshake = scenario.needs_handshake() && !seen.is_connected;
-    let has_stopped = seen.look.text.contains(LAST_RESORT);
+    let last_words = line_with(&seen.look, LAST_RESORT);
     // A page that has thrown may still show its static parts.
-    let is_broken = !seen.errors.is_empty() || lacks_handshake || has_stopped || seen.is_blank();
+    let is_broken =
+        !seen.errors.is_empty() || lacks_handshake || last_words.is_some() || seen.is_blank();
     let was_blocked = |what: &str| {
-        let is_fatal =
-            |message: &String| message.contains("WebAssembly") || message.contains("eval");
+        let is_fatal = |message: &str| {
+            ["WebAssembly", "unsafe-eval", "blocked by CSP"].iter().any(|it| message.contains(it))
+        };
+        // Under our loader's notice is the result's text, which may say anything.
+        let shown = last_words.unwrap_or(&seen.look.text);
         seen.violations.iter().any(|(_, blocked)| blocked == what)
-            && seen.errors.iter().chain([&seen.look.text]).any(is_fatal)
+            && seen.errors.iter().map(String::as_str).chain([shown]).any(is_fatal)
     };
     let blocked_script = seen
         .violations
@@ -74,10 +90,10 @@ pub fn breakdown(seen: &Seen, scenario: &Scenario) -> Option<Finding> {
             },
         );
     }
-    if has_stopped {
+    if let Some(last_words) = last_words {
         return Some(error(
             "script-error",
-            seen.look.text.lines().next().unwrap_or_default(),
+            last_words,
             "Open it in `cargo widget preview`, whose log shows what led there.",
         ));
     }
@@ -99,6 +115,13 @@ pub fn breakdown(seen: &Seen, scenario: &Scenario) -> Option<Finding> {
                 "Send that when the host has answered `ui/initialize`.",
             ),
         });
+    }
+    if seen.has_collapsed() && !seen.is_blank() {
+        return Some(error(
+            "zero-height",
+            "It reports a height of 0, so a host that applies that shows nothing.",
+            "Let the content set the height. Look for `position: absolute` or `height: 100%` on the root.",
+        ));
     }
     seen.is_blank().then(|| match scenario.fails {
         true => error(
@@ -166,6 +189,18 @@ pub fn flaws(seen: &Seen, scenario: &Scenario) -> Vec<Finding> {
         ));
     }
     found
+}
+
+/// Only a real result says anything about these. `failed` is what the page showed for a failure.
+pub fn misreading(seen: &Look, failed: &Look) -> Option<Finding> {
+    if let Some(line) = line_with(seen, MISFIT) {
+        let fix = "Change the widget's contract to match the server's, and build it again.";
+        return Some(error("wrong-data", line, fix));
+    }
+    (seen == failed && !seen.text.is_empty() && !seen.has_graphics).then(|| {
+        let cause = "It shows the same for a result as for a failure, so it seems to read neither.";
+        warning("ignores-result", cause, STANDARD.advice)
+    })
 }
 
 fn violation(directive: &str, blocked: &str) -> Finding {

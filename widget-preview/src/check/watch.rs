@@ -44,6 +44,10 @@ impl Seen {
         self.look.text.is_empty() && !self.look.has_graphics
     }
 
+    pub fn has_collapsed(&self) -> bool {
+        self.heights.last().is_some_and(|height| *height < 1.0)
+    }
+
     pub fn grows_without_end(&self) -> bool {
         // An animation ends, and then the page goes quiet.
         Date::now() - self.last_event_at < QUIET_MS
@@ -53,12 +57,12 @@ impl Seen {
 
     fn note(&mut self, event: Event) {
         self.last_event_at = Date::now();
+        self.heights.extend(event.height());
         match event {
             Event::Loaded => self.loaded_at = Some(Date::now()),
             Event::FromView(message) => match message["method"].as_str().unwrap_or_default() {
                 method::INITIALIZE => self.hello = Some(message["params"].clone()),
                 method::INITIALIZED => self.is_connected = true,
-                method::SIZE_CHANGED => self.heights.extend(message["params"]["height"].as_f64()),
                 _ => {}
             },
             Event::Member(..) => self.uses_openai = true,
@@ -85,10 +89,12 @@ pub async fn watch(
     let (notes, sized) = (seen.clone(), frame.clone());
     host.observe(move |event| {
         notes.borrow_mut().note(event);
-        notes.borrow().heights.last().inspect(|height| sized.set_height(&height.to_string()));
+        // A browser may stop drawing a frame with no height, which could then never grow.
+        notes.borrow().heights.last().inspect(|it| sized.set_height(&it.max(1.0).to_string()));
     });
     let (notes, tools) = (seen.clone(), Rc::<[Value]>::from(tools));
     host.forward_calls(move |params| forward(params, tools.clone(), notes.clone()));
+    server::forward_reads(host);
 
     frame.set_height("150");
     let (framed, started_at) = (host.open_in_frame(frame, resource, sandbox), Date::now());
@@ -112,7 +118,8 @@ pub async fn watch(
                 seen.borrow_mut().look = look;
             }
             // A page that was busy, and not done, has spoken again by now.
-            if is_over || is_quiet() && !seen.borrow().is_blank() {
+            if is_over || is_quiet() && !seen.borrow().is_blank() && !seen.borrow().has_collapsed()
+            {
                 break;
             }
         }

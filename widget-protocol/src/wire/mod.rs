@@ -36,6 +36,12 @@ pub mod code {
     pub const REFUSED: i32 = -32000;
 }
 
+/// The name in a URI that the bundler made, `ui://<name>/<content hash>.html`, and in no other.
+pub fn widget_name(uri: &str) -> Option<&str> {
+    let (name, hash) = uri.strip_prefix("ui://")?.strip_suffix(".html")?.split_once('/')?;
+    (hash.len() == 16 && hash.bytes().all(|digit| digit.is_ascii_hexdigit())).then_some(name)
+}
+
 /// Whether JSON text has arrays and objects more than `limit` deep. It parses nothing.
 pub fn is_nested_past(json: &[u8], limit: usize) -> bool {
     let (mut depth, mut in_string, mut escaped) = (0_usize, false, false);
