@@ -42,10 +42,10 @@ function assertFails(message) {
 }
 
 test("the same source gives the same pages in another folder", () => {
-  const { status, stderr } = build("-p", "dice", "-p", "tasks");
+  const { status, stderr } = build("-p", "dice", "-p", "listings");
   assert.equal(status, 0, stderr);
-  assert.match(stderr, /Translating tasks[^]*Wrote dist\/tasks\.html, \d+ bytes/);
-  for (const name of ["dice", "tasks"]) assert.equal(readDist(copy)[`${name}.html`], page(name));
+  assert.match(stderr, /Translating listings[^]*Wrote dist\/listings\.html, \d+ bytes/);
+  for (const name of ["dice", "listings"]) assert.equal(readDist(copy)[`${name}.html`], page(name));
 });
 
 test("pages are ASCII, named by their hash, and hold no local path", () => {
@@ -95,7 +95,7 @@ test("one widget is the same when built alone, and only our own old files are re
   assert.equal(build("-p", "dice").status, 0);
   assert.equal(readDist(copy)["dice.html"], page("dice"));
   assert.equal(readDist(copy)["notes.txt"], "mine");
-  assert.ok(!existsSync(join(copy, "dist/tasks.html")));
+  assert.ok(!existsSync(join(copy, "dist/listings.html")));
 });
 
 test("a map built with MAP_TILES declares that domain, and asks it for tiles", async (t) => {
