@@ -42,8 +42,9 @@ for (const [theme, width, rtl] of [
       await keys("Escape");
       await click(opener);
       const open = view.locator(":popover-open[data-placed], dialog:modal").last();
-      const { x, width: own } = await open.boundingBox();
+      const { x, y, width: own } = await open.boundingBox();
       assert.ok(x >= 0 && x + own <= width, `${opener} is cut off`);
+      assert.ok(y > -100 && y < 900, `${opener} is off the screen, at ${y}`);
       if (opener === "Details") assert.deepEqual(await faults(), []);
     }
   });

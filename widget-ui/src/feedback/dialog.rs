@@ -104,14 +104,24 @@ fn frame(title: String, is_hosted: bool, close: Callback<()>, content: AnyView) 
     let grown = dom::use_size(size);
     // An inline frame may be taller than the screen, so the dialog goes near what opened it.
     let opener = document().active_element().map_or(0.0, |it| it.get_bounding_client_rect().top());
-    node.on_load(move |dialog| if is_hosted { dialog.show() } else { _ = dialog.show_modal() });
     Effect::new(move || {
-        let (Some(dialog), _) = (node.get().filter(|_| !is_hosted), grown.track()) else { return };
+        let (Some(dialog), _) = (node.get(), grown.track()) else { return };
+        if is_hosted {
+            return dialog.show();
+        }
         let floor = safe_area.get().bottom + MARGIN;
         dom::set_pixels(&dialog, "--floor", floor);
-        let frame = window().inner_height().ok().and_then(|it| it.as_f64()).unwrap_or_default();
-        let lowest = frame - floor - f64::from(dialog.offset_height());
-        dom::set_pixels(&dialog, "top", (opener - 48.0).min(lowest).max(MARGIN));
+        let place = || {
+            let frame = window().inner_height().ok().and_then(|it| it.as_f64()).unwrap_or_default();
+            let lowest = frame - floor - f64::from(dialog.offset_height());
+            dom::set_pixels(&dialog, "top", (opener - 48.0).min(lowest).max(MARGIN));
+        };
+        if !dialog.open() {
+            // Opening moves the focus, and the host's page scrolls to wherever that then is.
+            place();
+            _ = dialog.show_modal();
+        }
+        place();
         floating::make_room();
     });
     on_cleanup(move || {
