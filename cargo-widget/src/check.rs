@@ -47,7 +47,7 @@ pub fn run(manifest_path: Option<&Path>, options: &Options) -> Result<ExitCode> 
     let (remote, pages) = match target.contains("://") {
         true => (Some(Remote::connected(target)?), Vec::new()),
         false if path.is_dir() => (None, dist::read(path)?),
-        false => (None, pages_for(path)?),
+        false => (None, pages_for(path, options.cases.as_deref())?),
     };
     let stage =
         Stage::new(target, remote, pages, options.cases.clone().unwrap_or(root.join("cases")));
@@ -91,8 +91,9 @@ fn print(finding: &Value) {
     );
 }
 
-/// A page with its entry in the manifest beside it, or else with a tool made up to open it.
-fn pages_for(file: &Path) -> Result<Vec<Page>> {
+/// A page with its entry in the manifest beside it, or else with a tool made up to open it. That
+/// takes its name from the first of the `cases` that the user has named.
+fn pages_for(file: &Path, cases: Option<&Path>) -> Result<Vec<Page>> {
     ensure!(
         file.exists(),
         "there is no {}. Give a page, a dist folder or a URL, or run `cargo widget build` first",
@@ -117,7 +118,8 @@ fn pages_for(file: &Path) -> Result<Vec<Page>> {
     let annotations =
         json!({ "readOnlyHint": false, "destructiveHint": false, "openWorldHint": false });
     let meta = json!({ "ui": { "resourceUri": uri }, "widget/lonePage": true });
-    let tool = json!({ "name": "show", "description": "", "inputSchema": {}, "outputSchema": {}, "annotations": annotations, "_meta": meta });
+    let case = cases.into_iter().flat_map(preview::cases::read).find_map(Result::ok);
+    let tool = json!({ "name": case.map_or("show".into(), |case| case.tool), "description": "", "inputSchema": {}, "outputSchema": {}, "annotations": annotations, "_meta": meta });
     let entry = json!({ "name": name, "file": name, "uri": uri, "mimeType": MIME_TYPE, "description": "", "_meta": {}, "tools": [tool] });
     Ok(vec![Page { entry: serde_json::from_value::<ManifestWidget>(entry)?, html: Some(html) }])
 }

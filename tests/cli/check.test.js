@@ -135,6 +135,15 @@ test("a page is checked alone, in Firefox too, and the report is plain text in a
   );
 });
 
+test("a page alone is opened with a case from the folder that is named", async () => {
+  const [file, cases] = [join(scratch(), "page.html"), scratch()];
+  writeFileSync(file, handWritten());
+  const result = { content: [{ type: "text", text: "Saved" }] };
+  writeFileSync(join(cases, "one.json"), JSON.stringify({ tool: "any", result }));
+  const { widgets } = await check(file, "--cases", cases);
+  assert.deepEqual(widgets, [{ uri: "ui://page.html", tool: "any", data: "a saved case" }]);
+});
+
 test("what cannot be checked exits with 2, and says why", async () => {
   const [cases, unbuilt] = [scratch(), scratch()];
   writeFileSync(join(unbuilt, "Cargo.toml"), "[workspace]");

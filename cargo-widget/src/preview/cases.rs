@@ -15,7 +15,7 @@ pub struct Case {
     /// The file's name, without `.json`.
     #[serde(default)]
     pub name: String,
-    tool: String,
+    pub tool: String,
     #[serde(default)]
     input: Map<String, Value>,
     /// Without it, the tool is called.

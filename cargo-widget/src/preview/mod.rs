@@ -1,6 +1,6 @@
 //! The preview page and what stands behind it, for `preview`, `dev`, `check` and screenshots.
 
-mod cases;
+pub mod cases;
 mod http;
 mod page;
 mod remote;

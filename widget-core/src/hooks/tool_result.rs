@@ -96,8 +96,12 @@ pub fn use_tool_input<T: Tool>() -> ReadSignal<ToolState<T>> {
             (None, Outcome::Cancelled(reason)) => ToolState::Cancelled(reason),
             (None, _) => ToolState::Pending,
         };
+        let may_be_echo = run.doubts_input();
         drop(run);
-        let input = input.decode::<T>();
+        let input = match input.decode::<T>() {
+            ToolState::Failed(_) if may_be_echo => ToolState::Pending,
+            input => input,
+        };
         // Input that does not fit is no reason for alarm once there is a result to show.
         notice.set_error(input.error().filter(|_| !has_result));
         state.set(input);
@@ -126,7 +130,8 @@ pub fn use_partial_input<P: DeserializeOwned + Send + Sync + 'static>() -> ReadS
     let draft = RwSignal::new(None);
     let update = move |session: &Session| {
         let run = session.tool.borrow();
-        let newest = run.input.as_ref().or(run.partial_input.as_ref());
+        let is_streaming = run.doubts_input() && run.partial_input.is_some();
+        let newest = run.input.as_ref().filter(|_| !is_streaming).or(run.partial_input.as_ref());
         if let Some(Ok(input)) = newest.map(Json::decode) {
             draft.set(Some(input));
         }

@@ -46,6 +46,16 @@ pub(crate) struct ToolRun {
 }
 
 impl ToolRun {
+    /// Whether the input may be an echo, with the opening call's own still to come.
+    pub fn doubts_input(&self) -> bool {
+        matches!(self.outcome, Outcome::Pending)
+            && self.input.as_ref().is_some_and(|input| self.is_own(input))
+    }
+
+    fn is_own(&self, arguments: &Json) -> bool {
+        self.early_arguments.iter().any(|own| own.same_as(arguments))
+    }
+
     /// A result that only a reply can show to be an echo is kept, to be judged again then.
     fn may_be_echo(&mut self, result: &Json) -> bool {
         if self.own_replies.iter().any(|reply| gist(reply).same_as(&gist(result))) {
@@ -129,14 +139,8 @@ impl Session {
             let has_called = run.own_calls_in_flight > 0 || !run.own_replies.is_empty();
             match &run.input {
                 Some(known) if known.same_as(&input) => return,
-                Some(_) if has_called => {
+                Some(_) if has_called && (run.is_own(&input) || !run.doubts_input()) => {
                     run.echoes = true;
-                    return;
-                }
-                // The model is still writing.
-                None if run.partial_input.is_some()
-                    && run.early_arguments.iter().any(|own| own.same_as(&input)) =>
-                {
                     return;
                 }
                 _ => {}
@@ -148,7 +152,7 @@ impl Session {
     }
 
     pub(super) fn take_partial_input(&self, input: Option<Json>) {
-        if self.tool.borrow().input.is_none() {
+        if self.tool.borrow().input.is_none() || self.tool.borrow().doubts_input() {
             self.tool.borrow_mut().partial_input = Some(arguments(input));
             self.changed(Topic::PartialInput);
         }
@@ -159,7 +163,12 @@ impl Session {
             let mut run = self.tool.borrow_mut();
             let may_be_echo = run.may_be_echo(result);
             // Until the opening call has ended, even what looks like an echo may be its result.
-            if may_be_echo && !matches!(run.outcome, Outcome::Pending | Outcome::NoData) {
+            let has_ended = match run.outcome {
+                Outcome::Pending | Outcome::NoData => false,
+                Outcome::Failed(_) => !run.is_tentative,
+                _ => true,
+            };
+            if may_be_echo && has_ended {
                 return;
             }
             run.is_tentative = may_be_echo;
@@ -174,10 +183,10 @@ impl Session {
 
     /// Takes a result that does not fit the opening tool for the echo that it may be, and says if it did.
     pub fn disown_result(&self) -> bool {
-        let mut run = self.tool.borrow_mut();
-        let is_echo = std::mem::take(&mut run.is_tentative);
+        let is_echo = std::mem::take(&mut self.tool.borrow_mut().is_tentative);
         if is_echo {
-            run.outcome = Outcome::Pending;
+            self.tool.borrow_mut().outcome = Outcome::Pending;
+            self.changed(Topic::Outcome);
         }
         is_echo
     }

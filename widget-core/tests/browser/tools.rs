@@ -121,20 +121,36 @@ async fn an_echo_is_not_taken_for_an_opening_call_that_runs_or_has_failed() {
         })
         .await;
         host.on_call(|Add { amount }| Ok(Count { value: amount }));
-        host.send_partial_input(json!({})).await;
         view.call_tool(&Add { amount: 1 }).await.unwrap();
         host.wait(0).await;
-        assert!(result.get_untracked().is_pending(), "{profile:?}");
+        assert!(result.get_untracked().is_pending() && input.get_untracked().is_pending());
 
         host.send_input(D6).await;
         host.send_failure("No dice.").await;
         view.call_tool(&Add { amount: 2 }).await.unwrap();
         host.wait(0).await;
         assert_eq!(result.get_untracked().error(), Some(&HostError::ToolFailed("No dice.".into())));
-        // Only the bridge streams input.
-        if profile != Profile::OpenAiOnly {
-            assert_eq!(input.get_untracked(), ToolState::Ready(D6));
+        assert_eq!(input.get_untracked(), ToolState::Ready(D6));
+    }
+}
+
+#[wasm_bindgen_test]
+async fn an_opening_call_that_is_just_like_the_views_own_is_not_lost() {
+    for host in [strict(), strict().with(Fault::EchoesCalls)] {
+        let (roll_again, input, result) = hooks(&host, || {
+            (use_tool::<RollDice>(), use_tool_input::<RollDice>(), use_tool_result::<RollDice>())
+        })
+        .await;
+        host.send_partial_input(json!({})).await;
+        for reply in [Err("No dice.".to_string()), Ok(roll(4))] {
+            host.on_call(move |_: RollDice| reply.clone());
+            roll_again.dispatch(D6);
+            host.wait(10).await;
         }
+        host.send_input(D6).await;
+        host.send_result::<RollDice>(roll(4)).await;
+        assert_eq!(input.get_untracked(), ToolState::Ready(D6));
+        assert_eq!(result.get_untracked(), ToolState::Ready(roll(4)));
     }
 }
 

@@ -14,7 +14,7 @@ use widget_host::{Look, Sandbox, TestHost};
 
 use self::{
     finding::{Finding, error},
-    opening::{Opening, Source, is_lone_page},
+    opening::{Opening, Source},
     scenario::{SCENARIOS, Scenario},
     watch::Seen,
 };
@@ -88,6 +88,8 @@ async fn check_widget(
             )];
         }
     };
+    // A lone page comes with no list of tools.
+    let knows_tools = tools.iter().all(|tool| tool["_meta"]["widget/lonePage"] != true);
     let mut findings = metadata::of_resource(uri, &resource);
     let (mut with_result, mut may_be_the_data) = (Look::default(), false);
     for (index, scenario) in SCENARIOS.iter().enumerate() {
@@ -95,7 +97,7 @@ async fn check_widget(
         let breakdown =
             diagnose::breakdown(&seen, scenario).map(|it| weigh(it, &seen, opening, scenario));
         let mut flaws = diagnose::flaws(&seen, scenario);
-        flaws.retain(|it| it.code != "refused-call" || !tools.iter().any(is_lone_page));
+        flaws.retain(|it| it.code != "refused-call" || knows_tools);
         // The other hosts would only show the same. A failed tool, though, needs no made-up data.
         let ends_here = may_be_the_data
             || seen.grows_without_end()

@@ -25,22 +25,13 @@ pub struct Opening {
     pub source: Source,
 }
 
-/// A page that came with no list of tools has one that the CLI made up.
-pub fn is_lone_page(tool: &Value) -> bool {
-    tool["_meta"]["widget/lonePage"] == true
-}
-
 impl Opening {
     /// A saved case, or else a real call if that can change nothing, or else data made up from the schema.
     pub async fn of(tool: &Value, cases: &[Value]) -> Self {
         let (name, schema) = (text(&tool["name"]), &tool["inputSchema"]);
-        let is_its_own = |case: &Value| {
-            case["tool"] == name
-                || is_lone_page(tool) && cases.iter().all(|other| other["tool"] == case["tool"])
-        };
         let case = cases
             .iter()
-            .find(|it| is_its_own(it) && it["result"]["isError"] != true)
+            .find(|it| it["tool"] == name && it["result"]["isError"] != true)
             .unwrap_or(&Value::Null);
         let input = if case.is_null() { example(schema, schema) } else { case["input"].clone() };
         let input = if input.is_object() { input } else { json!({}) };

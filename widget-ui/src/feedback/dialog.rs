@@ -1,6 +1,8 @@
 use leptos::{ev::MouseEvent, html, prelude::*, task::spawn_local};
 use serde::{Deserialize, Serialize};
-use widget_core::{Feature, Host, Json, use_host, use_modal_params, use_safe_area};
+use widget_core::{
+    DisplayMode, Feature, Host, Json, use_display_mode, use_host, use_modal_params, use_safe_area,
+};
 
 use crate::{
     Button, Variant, Word, icons,
@@ -100,7 +102,7 @@ pub fn Dialog<T: Subject, V: IntoView + 'static>(
 
 fn frame(title: String, is_hosted: bool, close: Callback<()>, content: AnyView) -> AnyView {
     let node = NodeRef::<html::Dialog>::new();
-    let (size, safe_area) = (NodeRef::new(), use_safe_area());
+    let (size, mode, safe_area) = (NodeRef::new(), use_display_mode(), use_safe_area());
     let grown = dom::use_size(size);
     // An inline frame may be taller than the screen, so the dialog goes near what opened it.
     let opener = document().active_element().map_or(0.0, |it| it.get_bounding_client_rect().top());
@@ -109,7 +111,9 @@ fn frame(title: String, is_hosted: bool, close: Callback<()>, content: AnyView) 
         if is_hosted {
             return dialog.show();
         }
-        let floor = safe_area.get().bottom + MARGIN;
+        // The host's composer covers the foot of a fullscreen frame.
+        let is_covered = mode.get() == DisplayMode::Fullscreen;
+        let floor = MARGIN + if is_covered { safe_area.get().bottom } else { 0.0 };
         dom::set_pixels(&dialog, "--floor", floor);
         let place = || {
             let frame = window().inner_height().ok().and_then(|it| it.as_f64()).unwrap_or_default();

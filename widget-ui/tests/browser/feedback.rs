@@ -53,7 +53,7 @@ async fn a_dialog_closes_by_its_backdrop_and_not_by_its_scrollbar_or_a_cancelled
 async fn a_dialog_that_grows_stays_above_the_hosts_composer() {
     let host = dialog().await;
     let insets = json!({ "top": 0, "right": 0, "bottom": 60, "left": 0 });
-    host.set_context(json!({ "safeAreaInsets": insets })).await;
+    host.set_context(json!({ "displayMode": "fullscreen", "safeAreaInsets": insets })).await;
     host.click("Grow").await;
     let floor = window().inner_height().unwrap().as_f64().unwrap() - 60.0;
     for _ in 0..100 {

@@ -12,7 +12,7 @@ use super::provider::{Charge, Pending, Provider, Refusal, Source};
 /// Moves no money, and logs each charge that it is asked for.
 #[derive(Default)]
 pub struct TestProvider {
-    /// The ids, by key, of the charges whose answers it has lost.
+    /// The ids, by key, of the charges whose answers it has lost. Other instances do not know of them.
     unanswered: Mutex<HashMap<String, String>>,
 }
 
