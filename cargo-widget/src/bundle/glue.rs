@@ -13,6 +13,14 @@ const ATTACH: &str = "__wbg_set_wasm";
 
 const CATCHING: &str = "const catching = (run) => (...all) => handleError(run, all);";
 
+const EDITS: [(&str, &str); 3] = [
+    // wasm-bindgen copies text in a character at a time, which is slow for a long one. It has this other way.
+    ("if (realloc === undefined) {", "if (realloc === undefined || arg.length > 256) {"),
+    // Every browser that can inflate the page has these, so the minifier may drop their stand-ins.
+    ("typeof FinalizationRegistry === 'undefined'", "false"),
+    ("'encodeInto' in cachedTextEncoder", "true"),
+];
+
 /// A top-level declaration, with the plain statements that follow it and set it up.
 struct Item {
     name: String,
@@ -23,12 +31,8 @@ pub struct Glue(Vec<Item>);
 
 impl Glue {
     pub fn parse(source: &str) -> Result<Self> {
-        // wasm-bindgen copies text in a character at a time, which is slow for a long one. It has this other way.
-        let source = &source.replacen(
-            "if (realloc === undefined) {",
-            "if (realloc === undefined || arg.length > 256) {",
-            1,
-        );
+        let source =
+            &EDITS.iter().fold(source.to_owned(), |source, (old, new)| source.replace(old, new));
         let allocator = Allocator::default();
         let parsed = Parser::new(&allocator, source, SourceType::mjs()).parse();
         ensure!(parsed.diagnostics.is_empty(), "wasm-bindgen's JavaScript does not parse");

@@ -152,8 +152,10 @@ impl Session {
     }
 
     pub(super) fn take_partial_input(&self, input: Option<Json>) {
-        if self.tool.borrow().input.is_none() || self.tool.borrow().doubts_input() {
-            self.tool.borrow_mut().partial_input = Some(arguments(input));
+        let mut run = self.tool.borrow_mut();
+        if run.input.is_none() || run.doubts_input() {
+            run.partial_input = Some(arguments(input));
+            drop(run);
             self.changed(Topic::PartialInput);
         }
     }
@@ -183,9 +185,11 @@ impl Session {
 
     /// Takes a result that does not fit the opening tool for the echo that it may be, and says if it did.
     pub fn disown_result(&self) -> bool {
-        let is_echo = std::mem::take(&mut self.tool.borrow_mut().is_tentative);
+        let mut run = self.tool.borrow_mut();
+        let is_echo = std::mem::take(&mut run.is_tentative);
         if is_echo {
-            self.tool.borrow_mut().outcome = Outcome::Pending;
+            run.outcome = Outcome::Pending;
+            drop(run);
             self.changed(Topic::Outcome);
         }
         is_echo
