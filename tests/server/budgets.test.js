@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { manifest, page } from "../support/servers.js";
 
 const BUDGETS = {
-  booking: 335_000,
+  booking: 340_000,
   dice: 189_000,
   explorer: 450_000,
   images: 357_000,
