@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use widget_protocol::wire::method;
+
 /// The result of asking the host for something.
 pub type Result<T, E = HostError> = std::result::Result<T, E>;
 
@@ -32,9 +34,18 @@ pub enum HostError {
     Closed,
 }
 
+impl HostError {
+    pub(crate) fn no_data() -> Self {
+        Self::Undecodable("the tool's result came without its data".into())
+    }
+}
+
 impl fmt::Display for HostError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (lead, detail) = match self {
+            Self::Unsupported(feature) if feature == method::MESSAGE => {
+                ("This host takes no messages from widgets. Type yours in the message box.", "")
+            }
             Self::Unsupported(feature) => ("This host does not support ", feature.as_str()),
             Self::Refused { message, .. } if message.is_empty() => ("The host refused.", ""),
             Self::Refused { message, .. } => ("The host refused: ", message.as_str()),

@@ -4,29 +4,30 @@
 //! # #[cfg(target_arch = "wasm32")] {
 //! # use widget_core::doc::*;
 //! use leptos::prelude::*;
-//! use widget_core::{mount, use_tool, use_tool_result};
+//! use widget_core::{mount, use_latest_result};
 //!
 //! mount(|| {
-//!     let shown = use_tool_result::<RollDice>();
-//!     let reroll = use_tool::<RollDice>();
-//!     let roll = move || reroll.value().or_else(|| shown.read().ready().cloned());
+//!     let roll = use_latest_result::<RollDice>();
 //!     view! {
-//!         <p>{move || roll().map(|roll| roll.value)}</p>
-//!         <button on:click=move |_| reroll.dispatch(RollDice { sides: 6 })>"Re-roll"</button>
+//!         <p>{move || roll.get().map(|roll| roll.value)}</p>
+//!         <button on:click=move |_| roll.dispatch(RollDice { sides: 6 })>"Re-roll"</button>
 //!     }
 //! });
 //! # }
 //! ```
 //!
-//! The layers, each of which knows only those before it: `bridge`, `browser`, `session`, `host`,
-//! `hooks`. All but the first exist only on `wasm32`, so build the documentation for that target.
+//! The layers, each of which knows only those before it: `bridge`, `ledger`, `browser`, `session`,
+//! `host`, `hooks`. All but the first two exist only on `wasm32`, so build the documentation for
+//! that target.
 
 #![warn(missing_docs)]
 
 pub mod bridge;
 mod error;
+pub mod ledger;
 
 pub use error::{HostError, Result};
+pub use ledger::ToolState;
 pub use widget_macros::messages;
 pub use widget_protocol::wire::{
     Content, Direction, DisplayMode, Feature, LogLevel, Platform, ResourceContents, Theme,

@@ -4,13 +4,18 @@
 //! the time, and drains it with the `poll_*` methods.
 
 mod height;
-mod payload;
+mod limits;
 
 use std::collections::VecDeque;
 
 pub use height::{HeightGovernor, Verdict};
-pub use payload::{MAX_MESSAGE_BYTES, MAX_MESSAGE_DEPTH, Payload};
-use widget_protocol::wire::{code, method};
+pub(crate) use limits::check_limits;
+pub use limits::{MAX_MESSAGE_BYTES, MAX_MESSAGE_DEPTH};
+pub use widget_protocol::wire::Payload;
+use widget_protocol::wire::{
+    Message, Notification, code,
+    message::{Cancelled, Empty, Envelope, Initialize, Initialized, Ping, Progress, RpcError},
+};
 
 use crate::{HostError, Result};
 
@@ -84,7 +89,7 @@ pub struct Bridge<P> {
 impl<P: Payload> Bridge<P> {
     /// Starts the handshake with these `ui/initialize` parameters, unless they are `already_sent`.
     pub fn new(params: P, already_sent: bool, now: Millis) -> Self {
-        let hello = (!already_sent).then(|| request(HANDSHAKE, method::INITIALIZE, &params));
+        let hello = (!already_sent).then(|| request(HANDSHAKE, Initialize::<P>::METHOD, &params));
         let mut bridge = Self {
             phase: Phase::Connecting { params, since: now, retries: 0 },
             is_confirmed: false,
@@ -131,19 +136,12 @@ impl<P: Payload> Bridge<P> {
 
     /// Sends a notification.
     pub fn notify(&mut self, method: &str, params: &P) {
-        self.send(None, envelope(&[("method", &P::string(method)), ("params", params)]));
+        self.send(None, Envelope::call(None, method, params).0);
     }
 
     /// Answers a host's request with a result, or with an error's code and message.
     pub fn respond(&mut self, id: &P, answer: Result<P, (i32, &str)>) {
-        let (key, value) = match answer {
-            Ok(result) => ("result", result),
-            Err((code, message)) => {
-                let (code, message) = (P::number(code.into()), P::string(message));
-                ("error", P::object(&[("code", &code), ("message", &message)]))
-            }
-        };
-        self.outbox.push_back(envelope(&[("id", id), (key, &value)]));
+        self.outbox.push_back(Envelope::reply(id, answer).0);
     }
 
     /// Forgets a call, and tells the host if it has been sent.
@@ -152,7 +150,7 @@ impl<P: Payload> Bridge<P> {
             return;
         }
         if let Phase::Ready = self.phase {
-            self.notify(method::CANCELLED, &P::object(&[("requestId", &P::number(id.into()))]));
+            self.tell(Cancelled::new(&P::number(id.into())));
         } else {
             self.held.retain(|(held, _)| *held != Some(id));
         }
@@ -165,27 +163,32 @@ impl<P: Payload> Bridge<P> {
 
     /// Takes whatever the parent window posted.
     pub fn handle_message(&mut self, message: &P, now: Millis) {
-        let is_json_rpc = message.get_string("jsonrpc").is_some_and(|version| version == "2.0");
+        let envelope = Envelope(message.clone());
+        let is_json_rpc = envelope.jsonrpc().is_some_and(|version| version == "2.0");
         if !is_json_rpc || matches!(self.phase, Phase::Closed) {
             return;
         }
-        let id =
-            message.get("id").filter(|id| id.as_number().is_some() || id.as_string().is_some());
-        let Some(method) = message.get_string("method") else {
+        let id = envelope.id().filter(|id| id.as_number().is_some() || id.as_string().is_some());
+        let Some(method) = envelope.method() else {
             // Both sides number their requests, so only the lack of a method marks a reply.
-            if let (Some(id), None) = (id.as_ref().and_then(call_id), message.get("method")) {
-                self.handle_reply(id, message);
+            if let Some(id) = id.as_ref().and_then(call_id) {
+                self.handle_reply(id, &envelope);
             }
             return;
         };
-        let params = message.get("params").unwrap_or_else(|| P::object(&[]));
-        match (message.check_limits(), id) {
+        let Some(method) = method.as_string() else { return };
+        let params = envelope.params().unwrap_or_else(P::empty);
+        match (check_limits(message), id) {
             (Err(error), None) => self.events.push_back(Event::Dropped(error)),
             (Err(error), Some(id)) => {
                 self.respond(&id, Err((code::INVALID_REQUEST, &error.to_string())));
             }
-            (Ok(()), Some(id)) if method == method::PING => self.respond(&id, Ok(P::object(&[]))),
-            (Ok(()), None) if method == method::PROGRESS => self.handle_progress(params, now),
+            (Ok(()), Some(id)) if method == Ping::<P>::METHOD => {
+                self.respond(&id, Ok(Empty::new().0));
+            }
+            (Ok(()), None) if method == Progress::<P>::METHOD => {
+                self.handle_progress(Progress(params), now);
+            }
             (Ok(()), id) => self.events.push_back(Event::Incoming { id, method, params }),
         }
     }
@@ -206,7 +209,7 @@ impl<P: Payload> Bridge<P> {
             if *retries == HANDSHAKE_RETRIES.len() {
                 return self.fail(HostError::TimedOut);
             }
-            self.outbox.push_back(request(HANDSHAKE, method::INITIALIZE, params));
+            self.outbox.push_back(request(HANDSHAKE, Initialize::<P>::METHOD, params));
             if *retries == SILENT_AFTER_RETRIES {
                 self.events.push_back(Event::Silent);
             }
@@ -237,6 +240,10 @@ impl<P: Payload> Bridge<P> {
         self.pending.iter().map(|call| call.deadline).chain(retry).reduce(f64::min)
     }
 
+    fn tell<N: Notification<P>>(&mut self, notification: N) {
+        self.notify(N::METHOD, &notification.into_json());
+    }
+
     fn send(&mut self, id: Option<CallId>, message: P) {
         match self.phase {
             Phase::Connecting { .. } => self.held.push((id, message)),
@@ -245,10 +252,10 @@ impl<P: Payload> Bridge<P> {
         }
     }
 
-    fn handle_reply(&mut self, id: CallId, reply: &P) {
+    fn handle_reply(&mut self, id: CallId, reply: &Envelope<P>) {
         match (id, &self.phase) {
             (HANDSHAKE, Phase::Connecting { .. } | Phase::Failed) => {
-                match outcome(method::INITIALIZE, reply) {
+                match outcome(Initialize::<P>::METHOD, reply) {
                     Ok(result) => self.connect(result),
                     Err(_) if matches!(self.phase, Phase::Failed) => {}
                     Err(error) => self.fail(error),
@@ -263,18 +270,18 @@ impl<P: Payload> Bridge<P> {
         }
     }
 
-    fn handle_progress(&mut self, params: P, now: Millis) {
-        let id = params.get("progressToken").as_ref().and_then(call_id);
+    fn handle_progress(&mut self, progress: Progress<P>, now: Millis) {
+        let id = progress.token().as_ref().and_then(call_id);
         if let Some(call) = self.pending.iter_mut().find(|call| Some(call.id) == id) {
             call.deadline = now + call.timeout;
-            self.events.push_back(Event::Progress(call.id, params));
+            self.events.push_back(Event::Progress(call.id, progress.0));
         }
     }
 
     fn connect(&mut self, result: P) {
         self.phase = Phase::Ready;
         if !self.is_confirmed {
-            self.notify(method::INITIALIZED, &P::object(&[]));
+            self.tell(Initialized::new());
         }
         for (_, message) in std::mem::take(&mut self.held) {
             self.outbox.push_back(message);
@@ -301,12 +308,8 @@ impl<P: Payload> Bridge<P> {
     }
 }
 
-fn envelope<P: Payload>(fields: &[(&str, &P)]) -> P {
-    P::object(&[&[("jsonrpc", &P::string("2.0"))], fields].concat())
-}
-
 fn request<P: Payload>(id: CallId, method: &str, params: &P) -> P {
-    envelope(&[("id", &P::number(id.into())), ("method", &P::string(method)), ("params", params)])
+    Envelope::call(Some(&P::number(id.into())), method, params).0
 }
 
 fn call_id<P: Payload>(id: &P) -> Option<CallId> {
@@ -314,13 +317,13 @@ fn call_id<P: Payload>(id: &P) -> Option<CallId> {
     (f64::from(number as CallId) == number).then_some(number as CallId)
 }
 
-fn outcome<P: Payload>(method: &str, reply: &P) -> Result<P> {
-    reply.check_limits()?;
-    let Some(error) = reply.get("error") else {
-        return Ok(reply.get("result").unwrap_or_else(|| P::object(&[])));
+fn outcome<P: Payload>(method: &str, reply: &Envelope<P>) -> Result<P> {
+    check_limits(&reply.0)?;
+    let Some(error) = reply.error().map(RpcError) else {
+        return Ok(reply.result().unwrap_or_else(P::empty));
     };
-    let message = error.get_string("message").or_else(|| error.as_string()).unwrap_or_default();
-    Err(match error.get_number("code").map(|code| code as i32) {
+    let message = error.message().or_else(|| error.0.as_string()).unwrap_or_default();
+    Err(match error.code().map(|code| code as i32) {
         Some(code::METHOD_NOT_FOUND) => HostError::Unsupported(method.into()),
         code => HostError::Refused { code, message },
     })

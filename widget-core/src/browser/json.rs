@@ -28,18 +28,6 @@ impl Json {
         T::deserialize(Decoder(self.clone())).map_err(undecodable)
     }
 
-    pub(crate) fn parse(text: &str) -> Option<Self> {
-        JSON::parse(text).ok().map(Self)
-    }
-
-    pub(crate) fn empty() -> Self {
-        Self(Object::new().into())
-    }
-
-    pub(crate) fn array(items: &[Json]) -> Self {
-        Self(items.iter().map(|item| &item.0).collect::<Array>().into())
-    }
-
     pub(crate) fn set(&self, key: &str, value: &Json) {
         _ = Reflect::set(&self.0, &key.into(), &value.0);
     }
@@ -58,18 +46,16 @@ impl Json {
         self.merged(&Self::object(&[(key, value)]))
     }
 
+    /// A copy of this object without one field.
+    pub(crate) fn without(&self, key: &str) -> Self {
+        let copy = self.merged(&Self::NULL);
+        _ = Reflect::delete_property(copy.0.unchecked_ref::<Object>(), &key.into());
+        copy
+    }
+
     /// An object with one field, a string.
     pub(crate) fn field(key: &str, text: &str) -> Self {
         Self::object(&[(key, &Self::string(text))])
-    }
-
-    /// MCP content that is one block of text.
-    pub(crate) fn text_content(text: &str) -> Self {
-        Self::array(&[Self::field("type", "text").with("text", &Self::string(text))])
-    }
-
-    pub(crate) fn is_object(&self) -> bool {
-        self.0.is_object() && !self.0.is_array()
     }
 
     pub(crate) fn is_true(&self, key: &str) -> bool {
@@ -79,13 +65,6 @@ impl Json {
     /// The value at a dotted path, such as `styles.css.fonts`.
     pub(crate) fn at(&self, path: &str) -> Option<Self> {
         path.split('.').try_fold(self.clone(), |value, key| value.get(key))
-    }
-
-    /// An array's items; none for anything else.
-    pub(crate) fn items(&self) -> Vec<Json> {
-        let array: &Array = self.0.unchecked_ref();
-        let length = if self.0.is_array() { array.length() } else { 0 };
-        (0..length).map(|index| Self(array.get(index))).collect()
     }
 
     /// Takes an array's first item out of it.
@@ -111,21 +90,6 @@ impl Json {
         method.apply(&self.0, Self::array(arguments).0.unchecked_ref()).ok().map(Self)
     }
 
-    /// Whether both are the same JSON, in whatever order their keys are.
-    pub(crate) fn same_as(&self, other: &Json) -> bool {
-        if self.0 == other.0 {
-            return true;
-        }
-        // The text settles nearly every case, and is much faster than a walk.
-        let (Some(ours), Some(theirs)) = (self.to_text(), other.to_text()) else { return false };
-        // Not `get`, to which a null field and a missing one are alike.
-        let at =
-            |json: &Json, key: &str| Self(Reflect::get(&json.0, &key.into()).unwrap_or_default());
-        let same_at = |key: &String| at(self, key).same_as(&at(other, key));
-        let is_comparable = ours.len() == theirs.len() && self.0.is_object() && other.0.is_object();
-        ours == theirs || is_comparable && self.all_keys().iter().all(same_at)
-    }
-
     /// The message of something that JavaScript threw.
     pub(crate) fn thrown_message(&self) -> String {
         self.get_string("message").or_else(|| self.as_string()).unwrap_or_default()
@@ -149,6 +113,14 @@ impl std::fmt::Debug for Json {
 }
 
 impl Payload for Json {
+    fn null() -> Self {
+        Self::NULL
+    }
+
+    fn boolean(value: bool) -> Self {
+        value.into()
+    }
+
     fn string(text: &str) -> Self {
         Self(text.into())
     }
@@ -157,10 +129,20 @@ impl Payload for Json {
         Self(number.into())
     }
 
-    fn object(fields: &[(&str, &Self)]) -> Self {
-        let object = Self::empty();
-        fields.iter().for_each(|(key, value)| object.set(key, value));
-        object
+    fn array(items: &[Self]) -> Self {
+        Self(items.iter().map(|item| &item.0).collect::<Array>().into())
+    }
+
+    fn empty() -> Self {
+        Self(Object::new().into())
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        JSON::parse(text).ok().map(Self)
+    }
+
+    fn insert(&mut self, key: &str, value: &Self) {
+        self.set(key, value);
     }
 
     fn get(&self, key: &str) -> Option<Self> {
@@ -171,12 +153,40 @@ impl Payload for Json {
         (!value.is_null_or_undefined()).then_some(Self(value))
     }
 
+    fn items(&self) -> Vec<Self> {
+        let array: &Array = self.0.unchecked_ref();
+        let length = if self.0.is_array() { array.length() } else { 0 };
+        (0..length).map(|index| Self(array.get(index))).collect()
+    }
+
+    fn as_bool(&self) -> Option<bool> {
+        self.0.as_bool()
+    }
+
     fn as_string(&self) -> Option<String> {
         self.0.as_string()
     }
 
     fn as_number(&self) -> Option<f64> {
         self.0.as_f64()
+    }
+
+    fn is_object(&self) -> bool {
+        self.0.is_object() && !self.0.is_array()
+    }
+
+    fn same_as(&self, other: &Json) -> bool {
+        if self.0 == other.0 {
+            return true;
+        }
+        // The text settles nearly every case, and is much faster than a walk.
+        let (Some(ours), Some(theirs)) = (self.to_text(), other.to_text()) else { return false };
+        // Not `get`, to which a null field and a missing one are alike.
+        let at =
+            |json: &Json, key: &str| Self(Reflect::get(&json.0, &key.into()).unwrap_or_default());
+        let same_at = |key: &String| at(self, key).same_as(&at(other, key));
+        let is_comparable = ours.len() == theirs.len() && self.0.is_object() && other.0.is_object();
+        ours == theirs || is_comparable && self.all_keys().iter().all(same_at)
     }
 
     fn to_text(&self) -> Option<String> {

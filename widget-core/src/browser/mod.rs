@@ -10,6 +10,7 @@ pub(crate) mod openai;
 pub(crate) mod page;
 pub(crate) mod theme;
 pub(crate) mod transport;
+pub(crate) mod vault;
 pub(crate) mod watch;
 
 pub use json::Json;

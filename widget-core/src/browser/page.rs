@@ -2,6 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
+use widget_protocol::wire::message::ToolDefinition;
 
 use super::{Json, document, window};
 use crate::bridge::Payload;
@@ -46,13 +47,11 @@ pub(crate) fn container() -> HtmlElement {
 /// A view tool's entry for `tools/list`. Schemas are made natively, so they come from the page.
 pub(crate) fn tool_definition(name: &str, description: &str) -> crate::Result<Json> {
     let Some(page) = Page::get() else {
-        let any_input = Json::field("type", "object");
-        let described = Json::field("name", name).with("description", &Json::string(description));
-        return Ok(described.with("inputSchema", &any_input));
+        return Ok(ToolDefinition::new(name, description, &Json::field("type", "object")).0);
     };
     let declared = page.config("viewTools").unwrap_or(Json::NULL).items();
     let definition =
-        declared.into_iter().find(|it| it.get_string("name").is_some_and(|it| it == name));
+        declared.into_iter().find(|it| ToolDefinition(it.clone()).name().is_some_and(|it| it == name));
     definition.ok_or_else(|| {
         crate::HostError::Unencodable(format!(
             "declare `{name}` with `Widget::view_tool`, for its schema"

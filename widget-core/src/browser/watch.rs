@@ -51,3 +51,22 @@ pub(crate) fn visibility(changed: impl Fn(bool) + 'static) -> Box<dyn Any> {
         }),
     ))
 }
+
+/// The channel on which widgets of one origin say that they have written to their server. Its
+/// messages hold nothing, since other apps may share the origin.
+pub(crate) struct Neighbours(Option<Json>);
+
+impl Neighbours {
+    pub(crate) fn join() -> Self {
+        Self(construct("BroadcastChannel", &[Json::string("widget-wrote")]))
+    }
+
+    pub(crate) fn announce(&self) {
+        self.0.as_ref().inspect(|channel| _ = channel.invoke("postMessage", &[Json::NULL]));
+    }
+
+    /// Hears the others, while the guard lives.
+    pub(crate) fn listen(&self, heard: impl Fn() + 'static) -> Option<EventListener> {
+        Some(EventListener::new(self.0.as_ref()?.0.unchecked_ref(), "message", move |_| heard()))
+    }
+}

@@ -1,13 +1,16 @@
 //! What the host offers.
 
-use widget_protocol::wire::{Feature, member, method};
+use widget_protocol::wire::{
+    Feature, member,
+    message::{Ping, ViewStateCapability},
+};
 
 use super::Host;
 use crate::{
-    HostError, Json, Result,
+    HostError, Result,
     bridge::Payload,
     browser::openai,
-    session::{Link, Request, Session},
+    session::{Delivery, Link, Session},
 };
 
 /// How the host introduced itself. It is for logs: to decide anything, ask for a [`Feature`].
@@ -28,13 +31,13 @@ impl Host {
 
     /// How the host introduced itself, once it has answered the handshake.
     pub fn info(self) -> Option<HostInfo> {
-        let info = self.session().handshake.borrow().get("hostInfo")?;
-        Some(HostInfo { name: info.get_string("name")?, version: info.get_string("version")? })
+        let info = self.session().handshake().host_info();
+        Some(HostInfo { name: info.name()?, version: info.version()? })
     }
 
     /// Checks that the host is listening on the bridge.
     pub async fn ping(self) -> Result<()> {
-        self.ask(Request::new(method::PING, Json::empty())).await.map(drop)
+        self.ask(Ping::new(), Delivery::PLAIN).await.map(drop)
     }
 
     /// For methods that must not be sent to a host that has not advertised them.
@@ -66,11 +69,10 @@ impl Session {
                     true
                 }
                 Feature::DisplayMode => self
-                    .context
-                    .borrow()
-                    .get("availableDisplayModes")
+                    .context()
+                    .available_display_modes()
                     .is_none_or(|modes| modes.items().len() > 1),
-                _ => capability().is_some_and(|it| !it.is_true("readOnly")),
+                _ => capability().is_some_and(|it| ViewStateCapability(it).read_only() != Some(true)),
             }
     }
 }

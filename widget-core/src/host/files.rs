@@ -2,14 +2,20 @@
 
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsCast;
-use widget_protocol::wire::{Content, Feature, member, method};
+use widget_protocol::wire::{
+    Content, Feature, member,
+    message::{
+        DownloadFile, EmbeddedResource, Resource,
+        openai::{File, FileUrl, UploadOptions},
+    },
+};
 
 use super::Host;
 use crate::{
     HostError, Json, Result,
     bridge::Payload,
-    browser::window,
-    session::{DEFAULT_TIMEOUT, Request},
+    browser::vault::to_base64,
+    session::{DEFAULT_TIMEOUT, Delivery},
 };
 
 /// Names a file that the host holds.
@@ -46,17 +52,11 @@ impl Host {
     ) -> Result<()> {
         // Hosts take the name from the URI's last segment.
         let uri = format!("file:///{}", js_sys::encode_uri_component(name.as_ref()));
-        let resource = Json::field("uri", &uri).with("mimeType", &Json::string(mime_type.as_ref()));
-        match str::from_utf8(bytes.as_ref()) {
-            Ok(text) => resource.set("text", &Json::string(text)),
-            Err(_) => {
-                let latin1: String = bytes.as_ref().iter().copied().map(char::from).collect();
-                let blob = Json(window().into()).invoke("btoa", &[Json::string(&latin1)]);
-                resource.set("blob", &blob.ok_or_else(|| HostError::TooLarge("the file".into()))?);
-            }
-        }
-        self.offer(Json::array(&[Json::field("type", "resource").with("resource", &resource)]))
-            .await
+        let text = str::from_utf8(bytes.as_ref()).ok();
+        let too_large = || HostError::TooLarge("the file".into());
+        let blob = text.is_none().then(|| to_base64(bytes.as_ref()).ok_or_else(too_large));
+        let resource = Resource::new(&uri, mime_type.as_ref(), text, blob.transpose()?.as_ref());
+        self.offer(Json::array(&[EmbeddedResource::new("resource", &resource).0])).await
     }
 
     /// Offers the user resources, or links to resources, to save.
@@ -66,9 +66,9 @@ impl Host {
 
     /// Uploads a file to the conversation and, with `to_library`, to the user's library too.
     pub async fn upload_file(self, file: web_sys::File, to_library: bool) -> Result<FileId> {
-        let arguments =
-            [Json(file.unchecked_into()), Json::object(&[("library", &to_library.into())])];
-        field(&self.ask_user(member::UPLOAD_FILE, &arguments).await?, "fileId").map(FileId)
+        let arguments = [Json(file.unchecked_into()), UploadOptions::new(to_library).0];
+        let uploaded = File(self.ask_user(member::UPLOAD_FILE, &arguments).await?);
+        uploaded.file_id().map(FileId).ok_or_else(|| missing("fileId"))
     }
 
     /// Lets the user pick files from their library.
@@ -79,18 +79,17 @@ impl Host {
 
     /// A temporary URL for a file.
     pub async fn file_url(self, file: FileId) -> Result<String> {
-        let (session, arguments) = (self.session(), [Json::field("fileId", &file.0)]);
+        let (session, arguments) = (self.session(), [File::new(&file.0).0]);
         let reply = session.call_member(member::GET_FILE_DOWNLOAD_URL, &arguments, DEFAULT_TIMEOUT);
-        field(&reply.await?, "downloadUrl")
+        FileUrl(reply.await?).download_url().ok_or_else(|| missing("downloadUrl"))
     }
 
     async fn offer(self, contents: Json) -> Result<()> {
         self.require(const { Feature::Download.capability().unwrap() }).await?;
-        let params = Json::object(&[("contents", &contents)]);
-        self.ask(Request::new(method::DOWNLOAD_FILE, params)).await.map(drop)
+        self.ask(DownloadFile::new(&contents), Delivery::PLAIN).await.map(drop)
     }
 }
 
-fn field(reply: &Json, key: &str) -> Result<String> {
-    reply.get_string(key).ok_or_else(|| HostError::Undecodable(format!("the reply has no `{key}`")))
+fn missing(key: &str) -> HostError {
+    HostError::Undecodable(format!("the reply has no `{key}`"))
 }

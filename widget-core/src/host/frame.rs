@@ -1,24 +1,29 @@
 //! The frame that the view lives in, and ways out of it.
 
 use serde::Serialize;
-use widget_protocol::wire::{DisplayMode, LogLevel, member, method};
+use widget_protocol::wire::{
+    DisplayMode, LogLevel, member,
+    message::{
+        Log, OpenLink, RequestDisplayMode, RequestTeardown,
+        openai::{Link as Href, Modal},
+    },
+};
 
 use super::Host;
 use crate::{
     HostError, Json, Result,
     bridge::Payload,
     browser::{construct, openai},
-    session::{DEFAULT_TIMEOUT, Link, Request, Session},
+    ledger::Ledger,
+    session::{DEFAULT_TIMEOUT, Delivery, Link, Session},
 };
 
 impl Host {
     /// Opens an absolute URL outside the frame. URLs that run code, such as `javascript:`, are refused.
     pub async fn open_link(self, url: impl AsRef<str>) -> Result<()> {
         let url = link(url.as_ref())?;
-        let request = Request::new(method::OPEN_LINK, Json::field("url", url));
-        self.ask(request.alias(member::OPEN_EXTERNAL, vec![Json::field("href", url)]))
-            .await
-            .map(drop)
+        let delivery = Delivery::or_alias(member::OPEN_EXTERNAL, vec![Href::new(url).0]);
+        self.ask(OpenLink::new(url), delivery).await.map(drop)
     }
 
     /// Asks for a display mode, and gives the one that the host granted, which may be another.
@@ -36,13 +41,10 @@ impl Host {
         if session.available_display_modes().is_some_and(|modes| !modes.contains(&mode)) {
             return Err(HostError::Unsupported(mode.as_str().into()));
         }
-        let params = Json::field("mode", mode.as_str());
-        let request = Request::new(method::REQUEST_DISPLAY_MODE, params.clone());
-        let reply = self.ask(request.alias(member::REQUEST_DISPLAY_MODE, vec![params])).await?;
-        if let Some(granted) = reply.get_string("mode") {
-            // A global that later goes back to its old value is then news.
-            session.globals.set("displayMode", &Json::string(&granted));
-            session.patch_context(&Json::field("displayMode", &granted));
+        let request = RequestDisplayMode::<Json>::new(mode);
+        let delivery = Delivery::or_alias(member::REQUEST_DISPLAY_MODE, vec![request.0.clone()]);
+        if let Some(granted) = self.ask(request, delivery).await?.mode() {
+            session.adopt_display_mode(granted);
         }
         Ok(session.display_mode())
     }
@@ -55,7 +57,7 @@ impl Host {
         if session.linked(Some(member::REQUEST_CLOSE)).await == Link::Connected
             && !openai::has(member::REQUEST_CLOSE)
         {
-            session.notify(method::REQUEST_TEARDOWN, &Json::empty());
+            session.notify(RequestTeardown::new());
             return Ok(());
         }
         session.call_member(member::REQUEST_CLOSE, &[], DEFAULT_TIMEOUT).await.map(drop)
@@ -68,14 +70,18 @@ impl Host {
         template: Option<String>,
         params: impl Serialize,
     ) -> Result<()> {
-        let options = Json::object(&[("params", &Json::encode(&params)?)]);
-        template.inspect(|uri| options.set("template", &Json::string(uri)));
-        self.ask_user(member::REQUEST_MODAL, &[options]).await.map(drop)
+        let (session, options) =
+            (self.session(), Modal::new(&Json::encode(&params)?, template.as_deref()));
+        session.tell(Ledger::handle_modal);
+        // Some hosts answer when the modal opens, and others when it closes.
+        let opened = self.ask_user(member::REQUEST_MODAL, &[options.0]).await;
+        session.tell(Ledger::handle_modal);
+        opened.map(drop)
     }
 
     /// Sets where fullscreen's "open in app" button leads.
     pub async fn set_open_in_app_url(self, url: impl AsRef<str>) -> Result<()> {
-        let arguments = [Json::field("href", link(url.as_ref())?)];
+        let arguments = [Href::new(link(url.as_ref())?).0];
         let session = self.session();
         session
             .call_member(member::SET_OPEN_IN_APP_URL, &arguments, DEFAULT_TIMEOUT)
@@ -91,8 +97,7 @@ impl Host {
     /// Writes to the host's log, where it has one.
     pub fn log(self, level: LogLevel, data: &(impl Serialize + ?Sized)) {
         let data = Json::encode(data).unwrap_or_else(|error| Json::string(&error.to_string()));
-        self.session()
-            .notify(method::LOG, &Json::field("level", level.as_str()).with("data", &data));
+        self.session().notify(Log::new(level, &data));
     }
 
     /// Calls a `window.openai` method that waits on the user, and so has no time-out.
@@ -103,12 +108,11 @@ impl Host {
 
 impl Session {
     pub(crate) fn display_mode(&self) -> DisplayMode {
-        let word = self.context.borrow().get_string("displayMode");
-        word.and_then(|word| DisplayMode::parse(&word)).unwrap_or_default()
+        self.context().display_mode().unwrap_or_default()
     }
 
     pub(crate) fn available_display_modes(&self) -> Option<Vec<DisplayMode>> {
-        let words = self.context.borrow().get("availableDisplayModes")?.items();
+        let words = self.context().available_display_modes()?.items();
         Some(words.iter().filter_map(|word| DisplayMode::parse(&word.as_string()?)).collect())
     }
 }

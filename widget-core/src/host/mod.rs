@@ -1,10 +1,11 @@
 //! [`Host`]: all that a view can ask of its host.
 
 mod checkout;
-mod conversation;
 mod features;
 mod files;
 mod frame;
+mod hand_off;
+mod model_context;
 mod raw;
 mod sampling;
 mod server;
@@ -14,20 +15,26 @@ pub(crate) mod widget_state;
 use std::rc::Rc;
 
 pub use checkout::Checkout;
-pub use conversation::{HandOff, ModelContext, Turn};
 pub use features::HostInfo;
 pub use files::{FileId, SelectedFile};
+pub(crate) use hand_off::Event;
+pub use hand_off::{HandOff, Turn};
 use leptos::prelude::{LocalStorage, Owner, StoredValue, WithValue};
+pub(crate) use model_context::Briefing;
+pub use model_context::ModelContext;
 pub use sampling::{Completion, Sampling};
 pub use server::{Listed, ListedTool};
-pub(crate) use tools::no_data;
+pub(crate) use tools::call_of;
 pub use tools::{CallOptions, Progress, ToolReply};
 use wasm_bindgen::UnwrapThrowExt;
+use widget_protocol::wire::{
+    Object, Request,
+    message::{Acceptance, ToolResult},
+};
 
 use crate::{
     HostError, Json, Notice, Result,
-    bridge::Payload,
-    session::{Request, Session, result_text},
+    session::{Delivery, Session},
 };
 
 /// A handle to the host, from [`use_host`](crate::use_host). It is `Copy`, like a signal.
@@ -73,12 +80,16 @@ impl Host {
     }
 
     /// Sends a request that a host may refuse with an error, or with an `isError` result.
-    async fn ask(self, request: Request<'_>) -> Result<Json> {
-        let result = self.session().request(request).await?;
-        if result.is_true("isError") {
-            let message = result.get_string("message").unwrap_or_else(|| result_text(&result));
-            return Err(HostError::Refused { code: None, message });
-        }
-        Ok(result)
+    async fn ask<R: Request<Json>>(self, request: R, delivery: Delivery) -> Result<R::Result> {
+        let result = self.session().request_raw(R::METHOD, request.into_json(), delivery).await?;
+        accepted(Acceptance(result.clone())).map(|()| R::Result::view(result))
     }
+}
+
+fn accepted(result: Acceptance<Json>) -> Result<()> {
+    if result.is_error() != Some(true) {
+        return Ok(());
+    }
+    let message = result.message().unwrap_or_else(|| ToolResult(result.0).text());
+    Err(HostError::Refused { code: None, message })
 }

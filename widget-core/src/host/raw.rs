@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Host;
-use crate::{Json, Result, session::Request};
+use crate::{Json, Result, bridge::Payload, session::Delivery};
 
 impl Host {
     /// Sends any request over the bridge.
@@ -20,12 +20,12 @@ impl Host {
         method: impl AsRef<str>,
         params: impl Serialize,
     ) -> Result<Json> {
-        self.session().request(Request::new(method.as_ref(), object(&params)?)).await
+        self.session().request_raw(method.as_ref(), object(&params)?, Delivery::PLAIN).await
     }
 
     /// Sends any notification over the bridge.
     pub fn notify_raw(self, method: &str, params: impl Serialize) -> Result<()> {
-        self.session().notify(method, &object(&params)?);
+        self.session().notify_raw(method, &object(&params)?);
         Ok(())
     }
 

@@ -5,7 +5,10 @@ use std::time::Duration;
 use serde::Serialize;
 use widget_protocol::{
     Tool,
-    wire::{Content, method},
+    wire::{
+        Content,
+        message::{Block, CreateMessage, SamplingMessage, ToolUse, ToolUseResult},
+    },
 };
 
 use super::Host;
@@ -13,7 +16,7 @@ use crate::{
     Json, Result,
     bridge::Payload,
     browser::page::tool_definition,
-    session::{DEFAULT_TIMEOUT, Request},
+    session::{DEFAULT_TIMEOUT, Delivery},
 };
 
 /// A conversation for the host's model to continue, through [`Host::sample`].
@@ -27,7 +30,7 @@ pub struct Sampling {
 impl Sampling {
     /// A prompt, and the most tokens that the answer may have.
     pub fn new(prompt: &str, max_tokens: u32) -> Self {
-        let params = Json::object(&[("maxTokens", &Json::number(max_tokens.into()))]);
+        let params = CreateMessage::new(Vec::new(), max_tokens.into(), None, None).0;
         Self { params: Ok(params), timeout: None }.user(&Content::text(prompt))
     }
 
@@ -64,16 +67,14 @@ impl Sampling {
     /// Adds the outputs for the ids that [`Completion::tool_uses`] gave.
     pub fn tool_results(self, outputs: &[(String, impl Serialize)]) -> Self {
         let results = outputs.iter().map(|(id, output)| {
-            let content = Json::text_content(&Json::encode(output)?.to_text().unwrap_or_default());
-            Ok(Json::field("type", "tool_result")
-                .with("toolUseId", &Json::string(id))
-                .with("content", &content))
+            let text = Json::encode(output)?.to_text().unwrap_or_default();
+            Ok(ToolUseResult::new("tool_result", id, vec![Block::of_text(&text)]).0)
         });
         self.message("user", results.collect::<Result<Vec<_>>>().map(|it| Json::array(&it)))
     }
 
     fn message(self, role: &str, content: Result<Json>) -> Self {
-        self.push("messages", content.map(|it| Json::field("role", role).with("content", &it)))
+        self.push("messages", content.map(|it| SamplingMessage::new(role, &it).0))
     }
 
     fn push(self, list: &str, item: Result<Json>) -> Self {
@@ -101,15 +102,14 @@ pub struct Completion {
 impl Completion {
     /// Its text.
     pub fn text(&self) -> String {
-        self.blocks().iter().filter_map(|block| block.get_string("text")).collect()
+        self.blocks().into_iter().filter_map(|block| Block(block).text()).collect()
     }
 
     /// The id and input of each call of `T` that the model asks for.
     pub fn tool_uses<T: Tool>(&self) -> Result<Vec<(String, T)>> {
-        let is_use = |block: &Json| block.get_string("name").is_some_and(|name| name == T::NAME);
-        let uses = self.blocks().into_iter().filter(is_use).map(|block| {
-            let input = block.get("input").unwrap_or_else(Json::empty).decode()?;
-            Ok((block.get_string("id").unwrap_or_default(), input))
+        let is_use = |block: &ToolUse<Json>| block.name().is_some_and(|name| name == T::NAME);
+        let uses = self.blocks().into_iter().map(ToolUse).filter(is_use).map(|block| {
+            Ok((block.id().unwrap_or_default(), block.input().unwrap_or_else(Json::empty).decode()?))
         });
         uses.collect()
     }
@@ -129,16 +129,14 @@ impl Host {
     /// # Ok(()) }
     /// ```
     pub async fn sample(self, sampling: Sampling) -> Result<Completion> {
-        let params = sampling.params?;
-        self.require(if params.get("tools").is_some() { "sampling.tools" } else { "sampling" })
-            .await?;
+        let request = CreateMessage(sampling.params?);
+        self.require(if request.tools().is_some() { "sampling.tools" } else { "sampling" }).await?;
         let timeout = sampling.timeout.map_or(DEFAULT_TIMEOUT, |it| it.as_secs_f64() * 1000.0);
-        let reply =
-            self.ask(Request { timeout, ..Request::new(method::CREATE_MESSAGE, params) }).await?;
+        let reply = self.ask(request, Delivery { timeout, ..Delivery::PLAIN }).await?;
         Ok(Completion {
-            model: reply.get_string("model"),
-            stop_reason: reply.get_string("stopReason"),
-            content: reply.get("content").unwrap_or(Json::NULL),
+            model: reply.model(),
+            stop_reason: reply.stop_reason(),
+            content: reply.content().unwrap_or(Json::NULL),
         })
     }
 }

@@ -1,10 +1,15 @@
 //! What the widget's server lists and holds, through the host.
 
 use serde::{Deserialize, de::DeserializeOwned};
-use widget_protocol::wire::{ResourceContents, method};
+use widget_protocol::wire::{
+    ResourceContents,
+    message::{
+        ListPrompts, ListRequest, ListResourceTemplates, ListResources, ListTools, ReadResource,
+    },
+};
 
 use super::Host;
-use crate::{HostError, Json, Result, bridge::Payload, session::Request};
+use crate::{HostError, Json, Result, session::Delivery};
 
 /// A server that never stops giving cursors must not hang the view.
 const MAX_PAGES: usize = 1000;
@@ -40,38 +45,39 @@ pub struct Listed {
 impl Host {
     /// Reads one of the server's resources.
     pub async fn read_resource(self, uri: impl AsRef<str>) -> Result<Vec<ResourceContents>> {
-        let read =
-            self.ask(Request::new(method::READ_RESOURCE, Json::field("uri", uri.as_ref()))).await?;
-        read.get("contents").unwrap_or(Json::NULL).decode()
+        let read = self.ask(ReadResource::new(uri.as_ref()), Delivery::PLAIN).await?;
+        read.contents().unwrap_or(Json::NULL).decode()
     }
 
     /// All the server's tools. Many hosts do not pass this on.
     pub async fn list_tools(self) -> Result<Vec<ListedTool>> {
-        self.list(method::LIST_TOOLS, "tools").await
+        self.list::<ListTools<Json>, _>().await
     }
 
     /// All the server's resources.
     pub async fn list_resources(self) -> Result<Vec<Listed>> {
-        self.list(method::LIST_RESOURCES, "resources").await
+        self.list::<ListResources<Json>, _>().await
     }
 
     /// All the server's resource templates.
     pub async fn list_resource_templates(self) -> Result<Vec<Listed>> {
-        self.list(method::LIST_RESOURCE_TEMPLATES, "resourceTemplates").await
+        self.list::<ListResourceTemplates<Json>, _>().await
     }
 
     /// All the server's prompts.
     pub async fn list_prompts(self) -> Result<Vec<Listed>> {
-        self.list(method::LIST_PROMPTS, "prompts").await
+        self.list::<ListPrompts<Json>, _>().await
     }
 
-    async fn list<T: DeserializeOwned>(self, method: &str, key: &str) -> Result<Vec<T>> {
-        let (mut items, mut params) = (Vec::new(), Json::empty());
+    async fn list<R: ListRequest<Json>, T: DeserializeOwned>(self) -> Result<Vec<T>> {
+        let (mut items, mut cursor) = (Vec::new(), None);
         for _ in 0..MAX_PAGES {
-            let page = self.ask(Request::new(method, params)).await?;
-            items.append(&mut page.get(key).unwrap_or(Json::NULL).decode()?);
-            let Some(cursor) = page.get_string("nextCursor") else { return Ok(items) };
-            params = Json::field("cursor", &cursor);
+            let (page, next) = R::split(self.ask(R::page(cursor.as_deref()), Delivery::PLAIN).await?);
+            items.append(&mut page.unwrap_or(Json::NULL).decode()?);
+            cursor = next;
+            if cursor.is_none() {
+                return Ok(items);
+            }
         }
         Err(HostError::TooLarge(format!("a list may have at most {MAX_PAGES} pages")))
     }

@@ -2,13 +2,16 @@
 
 use std::{rc::Rc, time::Duration};
 
-use widget_protocol::Tool;
+use widget_protocol::{
+    Tool,
+    wire::message::{self, CallTool, ToolResult, openai::EarlyToolResult},
+};
 
 use super::Host;
 use crate::{
     HostError, Json, Result,
-    bridge::Payload,
-    session::{DEFAULT_TIMEOUT, result_data, result_text},
+    ledger::result_data,
+    session::{DEFAULT_TIMEOUT, Delivery, hidden_part},
 };
 
 /// How far a tool has come.
@@ -41,10 +44,11 @@ impl CallOptions {
     /// Hears the tool's progress, where the host passes it on.
     pub fn on_progress(mut self, listener: impl Fn(Progress) + 'static) -> Self {
         self.on_progress = Some(Rc::new(move |params| {
+            let report = message::Progress(params);
             listener(Progress {
-                progress: params.get_number("progress").unwrap_or_default(),
-                total: params.get_number("total"),
-                message: params.get_string("message"),
+                progress: report.progress().unwrap_or_default(),
+                total: report.total(),
+                message: report.message(),
             });
         }));
         self
@@ -55,18 +59,19 @@ impl CallOptions {
 pub struct ToolReply<T: Tool> {
     /// Its data.
     pub output: T::Output,
-    result: Json,
+    result: ToolResult<Json>,
 }
 
 impl<T: Tool> ToolReply<T> {
     /// Its data for the widget alone, unless the host dropped that.
     pub fn hidden(&self) -> Option<T::Hidden> {
-        self.result.get("_meta").or_else(|| self.result.get("meta"))?.decode().ok()
+        let meta = self.result.meta().or_else(|| EarlyToolResult(self.result.0.clone()).meta())?;
+        hidden_part(meta)?.decode().ok()
     }
 
     /// Its text.
     pub fn text(&self) -> String {
-        result_text(&self.result)
+        self.result.text()
     }
 }
 
@@ -89,24 +94,24 @@ impl Host {
         input: &T,
         options: CallOptions,
     ) -> Result<ToolReply<T>> {
-        let (data, result) = self.call_untyped(T::NAME, Json::encode(input), options).await?;
+        let (data, result) = self.call_untyped(call_of(input), !T::INFO.read_only, options).await?;
         Ok(ToolReply { output: data.decode()?, result })
     }
 
     /// Gives the result's data, and the result. Shared by all tools, to keep pages small.
     pub(crate) async fn call_untyped(
         self,
-        name: &str,
-        arguments: Result<Json>,
-        options: CallOptions,
-    ) -> Result<(Json, Json)> {
-        let timeout = options.timeout.map_or(DEFAULT_TIMEOUT, |it| it.as_secs_f64() * 1000.0);
-        let result =
-            self.session().call_tool(name, arguments?, timeout, options.on_progress).await?;
-        Ok((result_data(&result)?.ok_or_else(no_data)?, result))
+        call: Result<CallTool<Json>>,
+        writes: bool,
+        CallOptions { timeout, on_progress }: CallOptions,
+    ) -> Result<(Json, ToolResult<Json>)> {
+        let timeout = timeout.map_or(DEFAULT_TIMEOUT, |it| it.as_secs_f64() * 1000.0);
+        let delivery = Delivery { timeout, on_progress, alias: None };
+        let result = self.session().call_tool(call?, writes, delivery).await?;
+        Ok((result_data(&result)?.ok_or_else(HostError::no_data)?, result))
     }
 }
 
-pub(crate) fn no_data() -> HostError {
-    HostError::Undecodable("the tool's result came without its data".into())
+pub(crate) fn call_of<T: Tool>(input: &T) -> Result<CallTool<Json>> {
+    Ok(CallTool::new(T::NAME, &Json::encode(input)?, None))
 }

@@ -4,16 +4,13 @@
 
 use std::{cell::RefCell, rc::Rc};
 
-use widget_protocol::wire::member;
+use widget_protocol::wire::{member, message::openai::WidgetState};
 
 use crate::{
     Json, Result,
     bridge::Payload,
     session::{DEFAULT_TIMEOUT, Session},
 };
-
-pub(crate) const PRIVATE: &str = "privateContent";
-const PARTS: [&str; 3] = ["modelContent", PRIVATE, "imageIds"];
 
 /// The parts that this view has written. Hosts echo writes late, so for those this is the truth.
 struct Written(RefCell<Json>);
@@ -22,34 +19,31 @@ fn written(session: &Session) -> Rc<Written> {
     session.extension(|| Written(Json::empty().into()))
 }
 
-pub(crate) fn read(session: &Session) -> Json {
-    held_by_host(session).merged(&written(session).0.borrow())
+pub(crate) fn read(session: &Session) -> WidgetState<Json> {
+    WidgetState(held_by_host(session).merged(&written(session).0.borrow()))
 }
 
 fn held_by_host(session: &Session) -> Json {
-    let [model, private, images] = PARTS;
-    let empty =
-        Json::object(&[(model, &Json::NULL), (private, &Json::NULL), (images, &Json::array(&[]))]);
-    match session.context.borrow().get("openai/widgetState") {
-        Some(state)
-            if state.is_object()
-                && state.keys().iter().all(|key| PARTS.contains(&key.as_str())) =>
-        {
-            empty.merged(&state)
+    let holding =
+        |private| WidgetState::new(Some(&Json::NULL), Some(private), Some(&Json::array(&[]))).0;
+    let is_part = |key: &String| WidgetState::<Json>::KEYS.contains(&key.as_str());
+    match &session.openai_widget_state().unwrap_or(Json::NULL) {
+        state if state.is_object() && state.keys().iter().all(is_part) => {
+            holding(&Json::NULL).merged(state)
         }
         // Another runtime wrote this, and it is kept out of the model's sight.
-        foreign => empty.with(private, &foreign.unwrap_or(Json::NULL)),
+        foreign => holding(foreign),
     }
 }
 
 /// Changes the given parts, and leaves the others. Where nothing changes, nothing is sent.
-pub(crate) async fn write(session: &Session, parts: &Json) -> Result<()> {
-    let state = read(session).merged(parts);
-    if state.same_as(&read(session)) {
+pub(crate) async fn write(session: &Session, WidgetState(parts): WidgetState<Json>) -> Result<()> {
+    let state = read(session).0.merged(&parts);
+    if state.same_as(&read(session).0) {
         return Ok(());
     }
     let written = written(session);
-    let before = written.0.replace_with(|known| known.merged(parts));
+    let before = written.0.replace_with(|known| known.merged(&parts));
     let after = written.0.borrow().clone();
     let result = session.call_member(member::SET_WIDGET_STATE, &[state], DEFAULT_TIMEOUT).await;
     if result.is_err() && written.0.borrow().0 == after.0 {

@@ -3,42 +3,41 @@
 use std::{cell::RefCell, pin::pin, rc::Rc};
 
 use futures::{
+    TryFutureExt,
     channel::oneshot,
     future::{Either, select},
 };
 use gloo_timers::future::TimeoutFuture;
-use widget_protocol::wire::{member, method};
+use widget_protocol::wire::{
+    Message, Object, Request,
+    message::{CallTool, RequestMeta},
+};
 
 use super::{Link, Session, Topic};
 use crate::{
     HostError, Result,
-    bridge::{CallId, Millis, Payload},
+    bridge::{CallId, Millis, Payload, check_limits},
     browser::{Json, now, openai, timer_delay},
 };
 
 /// The official SDK's.
 pub(crate) const DEFAULT_TIMEOUT: Millis = 60_000.0;
 
-type OnProgress = Rc<dyn Fn(Json)>;
+pub(super) type OnProgress = Rc<dyn Fn(Json)>;
 
-/// A `window.openai` method and its arguments.
-pub(crate) struct Alias(&'static str, Vec<Json>);
-
-pub(crate) struct Request<'a> {
-    pub method: &'a str,
-    pub params: Json,
-    pub alias: Option<Alias>,
+/// How to send a request.
+pub(crate) struct Delivery {
+    /// The `window.openai` method that stands in for it, and its arguments.
+    pub alias: Option<(&'static str, Vec<Json>)>,
     pub timeout: Millis,
     pub on_progress: Option<OnProgress>,
 }
 
-impl<'a> Request<'a> {
-    pub fn new(method: &'a str, params: Json) -> Self {
-        Self { method, params, alias: None, timeout: DEFAULT_TIMEOUT, on_progress: None }
-    }
+impl Delivery {
+    pub const PLAIN: Self = Self { alias: None, timeout: DEFAULT_TIMEOUT, on_progress: None };
 
-    pub fn alias(self, method: &'static str, arguments: Vec<Json>) -> Self {
-        Self { alias: Some(Alias(method, arguments)), ..self }
+    pub fn or_alias(member: &'static str, arguments: Vec<Json>) -> Self {
+        Self { alias: Some((member, arguments)), ..Self::PLAIN }
     }
 }
 
@@ -74,7 +73,7 @@ impl Calls {
 }
 
 /// Runs when its future ends or is dropped.
-struct Finally<F: FnMut()>(F);
+pub(super) struct Finally<F: FnMut()>(pub F);
 
 impl<F: FnMut()> Drop for Finally<F> {
     fn drop(&mut self) {
@@ -94,7 +93,7 @@ impl Session {
     }
 
     /// Waits for the next change of `topic`.
-    async fn next(&self, topic: Topic<'static>) {
+    pub(super) async fn next(&self, topic: Topic<'static>) {
         let (wake, woken) = oneshot::channel();
         let wake = std::cell::Cell::new(Some(wake));
         let _subscription = self.subscribe(topic, Rc::new(move |_| drop(wake.take())));
@@ -103,16 +102,30 @@ impl Session {
 
     /// Sends a request once. The alias stands in only where the host has surely not acted: it has
     /// no bridge, or does not know the method. Dropping the future cancels the request.
-    pub async fn request(self: &Rc<Self>, request: Request<'_>) -> Result<Json> {
-        let alias = request.alias.as_ref();
-        let link = self.linked(alias.map(|it| it.0)).await;
+    pub fn request<R: Request<Json>>(
+        self: &Rc<Self>,
+        request: R,
+        delivery: Delivery,
+    ) -> impl Future<Output = Result<R::Result>> {
+        self.request_raw(R::METHOD, request.into_json(), delivery).map_ok(R::Result::view)
+    }
+
+    /// The body that all requests share.
+    pub async fn request_raw(
+        self: &Rc<Self>,
+        method: &str,
+        params: Json,
+        delivery: Delivery,
+    ) -> Result<Json> {
+        let alias = delivery.alias.as_ref();
+        let link = self.linked(alias.map(|(member, _)| *member)).await;
         let result = match link == Link::NoBridge && openai::object().is_some() {
-            true => Err(HostError::Unsupported(request.method.into())),
-            false => self.over_bridge(&request).await,
+            true => Err(HostError::Unsupported(method.into())),
+            false => self.over_bridge(method, &params, &delivery).await,
         };
         match (result, alias) {
-            (Err(HostError::Unsupported(_)), Some(Alias(name, arguments))) if openai::has(name) => {
-                self.call_member(name, arguments, request.timeout).await
+            (Err(HostError::Unsupported(_)), Some((member, arguments))) if openai::has(member) => {
+                self.call_member(member, arguments, delivery.timeout).await
             }
             (result, _) => result,
         }
@@ -136,44 +149,20 @@ impl Session {
         let value = Some(value?)
             .filter(|value| !value.0.is_null_or_undefined())
             .unwrap_or_else(Json::empty);
-        value.check_limits().map(|()| value)
+        check_limits(&value).map(|()| value)
     }
 
-    /// Calls a server tool, and gives its whole result.
-    pub async fn call_tool(
+    async fn over_bridge(
         self: &Rc<Self>,
-        name: &str,
-        arguments: Json,
-        timeout: Millis,
-        on_progress: Option<OnProgress>,
+        method: &str,
+        params: &Json,
+        Delivery { timeout, on_progress, .. }: &Delivery,
     ) -> Result<Json> {
-        let name = Json::string(name);
-        let params = Json::object(&[("name", &name), ("arguments", &arguments)]);
-        let request = Request { timeout, on_progress, ..Request::new(method::CALL_TOOL, params) };
-
-        let reply = RefCell::new(None);
-        self.own_call_started(&arguments);
-        let _ended = Finally(|| self.own_call_ended(reply.take()));
-        let result = self.request(request.alias(member::CALL_TOOL, vec![name, arguments])).await;
-        let result =
-            result.map(|result| match (result.get("content"), result.get_string("result")) {
-                // Early versions of `callTool` gave only the text.
-                (None, Some(text)) => result.with("content", &Json::text_content(&text)),
-                _ => result,
-            });
-        reply.replace(Some(result.clone()));
-        result
-    }
-
-    async fn over_bridge(self: &Rc<Self>, request: &Request<'_>) -> Result<Json> {
-        let Request { method, params, timeout, on_progress, .. } = request;
+        let call = CallTool::of(method, params);
         // Progress keeps a long call from timing out, so every tool call asks for it.
-        let with_token = |token: Json| match *method {
-            method::CALL_TOOL => {
-                let meta = params.get("_meta").unwrap_or_else(Json::empty);
-                params.with("_meta", &meta.with("progressToken", &token))
-            }
-            _ => params.clone(),
+        let with_token = |token: Json| match &call {
+            Some(call) => params.with("_meta", &call.meta().0.merged(&RequestMeta::new(&token).0)),
+            None => params.clone(),
         };
         let id = self.bridge.borrow_mut().request(method, &with_token, *timeout, now());
         let (settle, settled) = oneshot::channel();
@@ -187,7 +176,7 @@ impl Session {
         self.pump();
         let result = settled.await.unwrap_or(Err(HostError::Closed));
         // Some servers give this error for an unknown tool, which says nothing of the host.
-        if matches!(result, Err(HostError::Unsupported(_))) && *method != method::CALL_TOOL {
+        if matches!(result, Err(HostError::Unsupported(_))) && call.is_none() {
             self.unsupported.set(method, &true.into());
             self.changed(Topic::Link);
         }

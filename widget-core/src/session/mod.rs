@@ -1,4 +1,4 @@
-//! One view's life with its host: drives the bridge, and keeps what the host has said.
+//! One view's life with its host: drives the bridge and the ledger, and keeps what the host has said.
 //!
 //! Both routes to the host, the bridge and `window.openai`, end in the same state here. Changes are
 //! published by [`Topic`]. No borrow is held while a listener runs.
@@ -7,8 +7,9 @@ mod calls;
 mod globals;
 mod notices;
 mod size;
+mod storage;
 mod teardown;
-mod tool;
+mod tools;
 mod topics;
 
 use std::{
@@ -17,13 +18,19 @@ use std::{
     rc::Rc,
 };
 
-pub(crate) use calls::{DEFAULT_TIMEOUT, Request};
+pub(crate) use calls::{DEFAULT_TIMEOUT, Delivery};
 use gloo_timers::callback::Timeout;
 pub(crate) use teardown::{Flush, Stage};
-pub(crate) use tool::{Outcome, result_data, result_text};
+pub(crate) use tools::hidden_part;
 pub(crate) use topics::{Subscription, Topic};
 use wasm_bindgen_futures::spawn_local;
-use widget_protocol::wire::{PROTOCOL_VERSION, code, method};
+use widget_protocol::wire::{
+    Message, Notification, PROTOCOL_VERSION, code,
+    message::{
+        AppCapabilities, Empty, HostContext, Implementation, Initialize, InitializeResult,
+        ListTools, ResourceTeardown, Tools,
+    },
+};
 
 use crate::{
     bridge::{Bridge, Event, Payload},
@@ -52,8 +59,9 @@ pub(crate) struct Session {
     styles: RefCell<HostStyles>,
     topics: topics::Topics,
     calls: calls::Calls,
+    tools: tools::Tools,
     /// Each global of `window.openai`, as last heard.
-    pub globals: Json,
+    globals: Json,
     teardown: teardown::Teardown,
     /// The state of features that are in use, which others then need not carry.
     extensions: RefCell<Vec<Rc<dyn Any>>>,
@@ -61,10 +69,8 @@ pub(crate) struct Session {
     pub unsupported: Json,
     pub notices: notices::Notices,
     pub link: Cell<Link>,
-    /// The result of `ui/initialize`.
-    pub handshake: RefCell<Json>,
-    pub context: RefCell<Json>,
-    pub tool: RefCell<tool::ToolRun>,
+    handshake: RefCell<InitializeResult<Json>>,
+    context: RefCell<Json>,
 }
 
 impl Session {
@@ -81,15 +87,15 @@ impl Session {
             styles: RefCell::default(),
             topics: Default::default(),
             calls: Default::default(),
+            tools: Default::default(),
             globals: Json::empty(),
             teardown: Default::default(),
             extensions: RefCell::default(),
             unsupported: Json::empty(),
             notices: Default::default(),
             link: Link::Connecting.into(),
-            handshake: Json::NULL.into(),
+            handshake: InitializeResult(Json::NULL).into(),
             context: Json::empty().into(),
-            tool: RefCell::default(),
         });
 
         let (hears_messages, hears_globals) = (session.clone(), session.clone());
@@ -121,7 +127,11 @@ impl Session {
         });
     }
 
-    pub fn notify(&self, method: &str, params: &Json) {
+    pub fn notify<N: Notification<Json>>(&self, notification: N) {
+        self.notify_raw(N::METHOD, &notification.into_json());
+    }
+
+    pub fn notify_raw(&self, method: &str, params: &Json) {
         self.bridge.borrow_mut().notify(method, params);
         self.transmit();
     }
@@ -131,9 +141,19 @@ impl Session {
         self.transmit();
     }
 
+    /// The host's answer to the handshake.
+    pub fn handshake(&self) -> InitializeResult<Json> {
+        self.handshake.borrow().clone()
+    }
+
+    /// The host context, with every change so far.
+    pub fn context(&self) -> HostContext<Json> {
+        HostContext(self.context.borrow().clone())
+    }
+
     /// One of `hostCapabilities`, by dotted path.
     pub fn capability(&self, path: &str) -> Option<Json> {
-        self.handshake.borrow().get("hostCapabilities")?.at(path)
+        self.handshake().host_capabilities()?.at(path)
     }
 
     /// This session's one value of type `T`, made on first use.
@@ -177,8 +197,8 @@ impl Session {
         match event {
             Event::Connected(result) => {
                 self.read_globals();
-                self.handshake.replace(result.clone());
-                self.patch_context(&result.get("hostContext").unwrap_or(Json::NULL));
+                self.handshake.replace(InitializeResult(result));
+                self.patch_context(&self.handshake().host_context());
                 self.set_notice(notices::CONNECTION, None);
                 self.set_link(Link::Connected);
             }
@@ -199,34 +219,30 @@ impl Session {
     }
 
     fn serve(self: &Rc<Self>, id: Json, method: &str, params: Json) {
-        if method == method::RESOURCE_TEARDOWN {
+        if method == ResourceTeardown::<Json>::METHOD {
             self.tear_down(id);
         } else if !self.publish(Topic::Request(method), &Json::array(&[id.clone(), params])) {
             // A view that has declared tools must list them, even before it has any.
-            let answer = match method {
-                method::LIST_TOOLS => Ok(Json::object(&[("tools", &Json::array(&[]))])),
-                _ => Err((code::METHOD_NOT_FOUND, "Method not found")),
+            let answer = match method == ListTools::<Json>::METHOD {
+                true => Ok(Tools::new(&Json::array(&[]), None).0),
+                false => Err((code::METHOD_NOT_FOUND, "Method not found")),
             };
             self.respond(&id, answer);
         }
     }
 
     fn hear(self: &Rc<Self>, method: &str, params: &Json) {
-        match method {
-            method::TOOL_INPUT => self.take_input(params.get("arguments")),
-            method::TOOL_INPUT_PARTIAL => self.take_partial_input(params.get("arguments")),
-            method::TOOL_RESULT => self.take_result(params),
-            method::TOOL_CANCELLED => self.take_cancellation(params.get_string("reason")),
-            method::HOST_CONTEXT_CHANGED => self.patch_context(params),
-            _ => {}
+        match HostContext::of(method, params) {
+            Some(patch) => self.patch_context(&patch),
+            None => self.hear_of_opening_call(method, params),
         }
         self.publish(Topic::Notification(method), params);
     }
 
     /// Merges shallowly, as the official SDK does.
-    pub fn patch_context(&self, patch: &Json) {
-        if patch.is_object() {
-            self.context.replace_with(|context| context.merged(patch));
+    pub fn patch_context(&self, patch: &HostContext<Json>) {
+        if patch.0.is_object() {
+            self.context.replace_with(|context| context.merged(&patch.0));
             self.styles.borrow_mut().apply(patch);
             self.changed(Topic::Context);
         }
@@ -245,8 +261,6 @@ impl Session {
 
 /// The handshake of a view outside a bundled page, where its declaration is not known.
 fn undeclared_initialize() -> Json {
-    let fixed = r#"{"appInfo":{"name":"widget","version":"0"},"appCapabilities":{"tools":{}}}"#;
-    let params = Json::parse(fixed).unwrap_or(Json::NULL);
-    params.set("protocolVersion", &Json::string(PROTOCOL_VERSION));
-    params
+    let (app, tools) = (Implementation::new("widget", "0"), Empty::new());
+    Initialize::new(PROTOCOL_VERSION, &app, &AppCapabilities::new(Some(&tools))).0
 }

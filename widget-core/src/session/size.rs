@@ -51,7 +51,7 @@ impl Session {
     fn report_size(&self, width: f64, height: f64) {
         let (width, height) = (Json::number(width), Json::number(height));
         if self.link.get() == Link::Connected {
-            self.notify(
+            self.notify_raw(
                 method::SIZE_CHANGED,
                 &Json::object(&[("width", &width), ("height", &height)]),
             );

@@ -5,14 +5,16 @@ use std::{
     rc::{Rc, Weak},
 };
 
-use futures::future::{LocalBoxFuture, select};
+use futures::future::{Either, LocalBoxFuture, select};
 use gloo_timers::future::TimeoutFuture;
 use wasm_bindgen_futures::spawn_local;
+use widget_protocol::wire::message::Empty;
 
-use super::{Link, Session};
+use super::{Link, Session, Topic};
 use crate::browser::Json;
 
-/// The host waits for the answer, so a stuck flush must not hold it for long.
+/// The host waits for the answer, so a stuck flush must not hold it for long. The time starts again
+/// for as long as writes are getting through.
 const FLUSH_DEADLINE_MS: u32 = 3000;
 
 pub(crate) type Flush = dyn Fn() -> LocalBoxFuture<'static, ()>;
@@ -51,18 +53,30 @@ impl Session {
         if self.teardown.requests.borrow().len() > 1 {
             return;
         }
+        self.tell(|ledger, _| ledger.handle_teardown());
         let session = self.clone();
         spawn_local(async move {
-            let flush_all = Box::pin(async {
+            let mut flush_all = Box::pin(async {
                 while let Some(flush) = { session.teardown.flushes.borrow_mut().pop() } {
                     if let Some(flush) = flush.upgrade() {
                         flush().await;
                     }
                 }
+                while session.unsaved() > 0 {
+                    session.next(Topic::Backlog).await;
+                }
             });
-            drop(select(flush_all, TimeoutFuture::new(FLUSH_DEADLINE_MS)).await);
+            let mut most = usize::MAX;
+            while session.unsaved() < most {
+                most = session.unsaved();
+                let deadline = TimeoutFuture::new(FLUSH_DEADLINE_MS);
+                if let Either::Left(_) = select(&mut flush_all, deadline).await {
+                    break;
+                }
+            }
+            session.tell(|ledger, _| ledger.close());
             for request in session.teardown.requests.take() {
-                session.respond(&request, Ok(Json::empty()));
+                session.respond(&request, Ok(Empty::new().0));
             }
             session.bridge.borrow_mut().close();
             session.listeners.take();

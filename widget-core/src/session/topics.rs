@@ -13,10 +13,13 @@ pub(crate) enum Topic<'a> {
     /// The handshake's outcome, or what the host is known to support.
     Link,
     Context,
+    /// The opening call's input, whole or partial.
     Input,
-    PartialInput,
-    Outcome,
+    Result,
+    /// The result's `_meta`, and with it the instance's id.
     Hidden,
+    /// The writes that wait, or that went wrong.
+    Backlog,
     Notices,
     /// Listeners get the parameters.
     Notification(&'a str),

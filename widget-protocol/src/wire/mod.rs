@@ -1,12 +1,17 @@
-//! The words of the MCP Apps bridge, as the specification spells them.
+//! The messages and words of the MCP Apps bridge, as the specification spells them.
 
 mod content;
 mod feature;
+pub mod message;
 pub mod method;
+mod object;
+mod payload;
 mod words;
 
 pub use content::*;
 pub use feature::{Feature, member};
+pub use object::{Any, Field, Message, Notification, Object, Request};
+pub use payload::Payload;
 pub use words::*;
 
 /// The MCP Apps wire version.
@@ -17,6 +22,9 @@ pub const MIME_TYPE: &str = "text/html;profile=mcp-app";
 
 /// The key of MCP Apps in a client's or server's `capabilities.extensions`.
 pub const EXTENSION_ID: &str = "io.modelcontextprotocol/ui";
+
+/// The key in a result's `_meta` of a random secret, under which the view that shows it saves state.
+pub const INSTANCE_ID: &str = "widget/instanceId";
 
 /// JSON-RPC error codes.
 pub mod code {

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Field, Payload, object::fields};
+
 /// An enum whose variants are words on the wire. `parse` and `as_str` cost a page less than serde.
 macro_rules! words {
     ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $word:literal,)+ }) => {
@@ -21,6 +23,11 @@ macro_rules! words {
             pub fn parse(word: &str) -> Option<Self> {
                 match word { $($word => Some(Self::$variant),)+ _ => None }
             }
+        }
+
+        fields! {
+            $name: Self => Option<Self>, |it: Self| P::string(it.as_str()),
+                |it: Option<P>| Self::parse(&it?.as_string()?);
         }
     };
 }
