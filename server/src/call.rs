@@ -10,7 +10,7 @@ use rmcp::model::{CallToolResult, RequestId};
 use serde_json::Value;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tracing::Instrument;
-use widget_protocol::wire::code;
+use widget_protocol::wire::{INSTANCE_ID, code};
 
 use crate::{
     Context, ToolError,
@@ -53,6 +53,7 @@ impl Supervisor {
         let key = call_key(&cx.0.caller, &cx.0.request.id);
         self.cancellable().extend(key.clone().map(|key| (key, cx.0.request.ct.clone())));
 
+        let has_widget = route.info.widget.is_some();
         let guarded = async {
             let ticket = self.loop_guard.admit(&route, &arguments, &cx)?;
             self.loop_guard.review(ticket, self.supervise(route, arguments, cx).await)
@@ -63,7 +64,12 @@ impl Supervisor {
         let (ms, code) =
             (started.elapsed().as_millis() as u64, outcome.as_ref().err().map(|it| it.code));
         span.in_scope(|| tracing::info!(ms, ok = code.is_none(), code, "ended"));
-        outcome.unwrap_or_else(ToolError::into_wire)
+        match outcome {
+            // This comes last, so that the id is neither stored for a retry nor compared for a loop.
+            Ok(result) if has_widget => with_instance_id(result),
+            Ok(result) => result,
+            Err(error) => error.into_wire(),
+        }
     }
 
     /// Clients before 2026-07-28 cancel by a request of its own, which rmcp ties to a call only
@@ -118,6 +124,13 @@ impl Supervisor {
     fn cancellable(&self) -> MutexGuard<'_, HashMap<CallKey, CancellationToken>> {
         self.cancellable.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// Adds the secret under which the view that shows this result saves its state.
+fn with_instance_id(mut result: CallToolResult) -> CallToolResult {
+    let id = format!("{:032x}", rand::random::<u128>());
+    result.meta.get_or_insert_default().0.insert(INSTANCE_ID.into(), id.into());
+    result
 }
 
 /// Without a session, different clients' request ids would collide.

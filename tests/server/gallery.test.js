@@ -68,6 +68,45 @@ test("each widget's result reads as text alone", async () => {
   }
 });
 
+const INSTANCE_ID = "widget/instanceId";
+
+test("each result that opens a widget has a new instance id, which the model does not see", async () => {
+  const ids = [];
+  for (const name of Object.keys(SHOWCASE)) {
+    const { input, result } = await showcase(server, name);
+    for (const { _meta, ...forModel } of [result, await server.call(SHOWCASE[name].tool, input)]) {
+      const id = _meta?.[INSTANCE_ID];
+      assert.match(String(id), /^[0-9a-f]{32}$/, name);
+      assert.ok(!JSON.stringify(forModel).includes(id), name);
+      ids.push(id);
+    }
+  }
+  assert.equal(new Set(ids).size, ids.length);
+});
+
+test("an instance id goes beside hidden data, and not on a failure or a result without a widget", async () => {
+  const { result } = await showcase(server, "kanban");
+  assert.deepEqual(Object.keys(result._meta).toSorted(), ["details", INSTANCE_ID]);
+  const { result: failure } = await showcase(server, "kanban", "failed");
+  assert.deepEqual(Object.keys(failure._meta), ["widget/errorCode"]);
+  assert.equal((await server.call("roll_dice", { sides: 6 }))._meta, undefined);
+});
+
+test("a result that is replayed for an idempotency key has a new instance id", async () => {
+  const start = () => server.call("start_booking", {}, { idempotencyKey: "one key for both calls" });
+  const [first, second] = [await start(), await start()];
+  assert.deepEqual(second.structuredContent, first.structuredContent);
+  assert.notEqual(second._meta?.[INSTANCE_ID], first._meta?.[INSTANCE_ID]);
+});
+
+test("instance ids do not hide a repeated result from the loop guard", async () => {
+  const show = () => server.call("render_dice_widget", { sides: 6, value: 2 }, { "openai/session": "stuck" });
+  for (let count = 1; count < 5; count++) await show();
+  const { content, _meta } = await show();
+  assert.match(content.at(-2).text, /same result 5 times/);
+  assert.ok(_meta?.[INSTANCE_ID]);
+});
+
 test("bad arguments give an error result that names the field", async () => {
   const cases = [
     ["roll_dice", {}, /"sides" is a required/],
