@@ -5,6 +5,7 @@ Run: python examples/python/server.py [port] [dist]
 
 import json
 import random
+import secrets
 import socket
 import sys
 from pathlib import Path
@@ -36,7 +37,11 @@ async def call_tool(_context: object, params: types.CallToolRequestParams) -> ty
     if params.name == "roll_dice":
         roll = {"sides": roll["sides"], "value": random.randint(1, roll["sides"])}
     text = types.TextContent(text=json.dumps(roll))
-    return types.CallToolResult(content=[text], structured_content=roll)
+    result = types.CallToolResult(content=[text], structured_content=roll)
+    if params.name == "render_dice_widget":
+        # The widget saves its state under this secret, so each result needs a new one.
+        result.meta = {"widget/instanceId": secrets.token_hex(16)}
+    return result
 
 
 async def list_resources(_context: object, _params: object) -> types.ListResourcesResult:

@@ -1,6 +1,6 @@
 // Serves the dice widget from dist/ with the official TypeScript SDK.
 // Run: node examples/typescript/server.ts [port] [dist]
-import { randomInt } from "node:crypto";
+import { randomBytes, randomInt } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -33,7 +33,10 @@ function dice(): McpServer {
   for (const { name, ...config } of configs) {
     server.registerTool(name, config, (input: unknown) => {
       const roll = handlers[name](input as Roll);
-      return { structuredContent: roll, content: [{ type: "text" as const, text: JSON.stringify(roll) }] };
+      const result = { structuredContent: roll, content: [{ type: "text" as const, text: JSON.stringify(roll) }] };
+      if (!config._meta.ui.resourceUri) return result;
+      // The widget saves its state under this secret, so each result needs a new one.
+      return { ...result, _meta: { "widget/instanceId": randomBytes(16).toString("hex") } };
     });
   }
   return server;

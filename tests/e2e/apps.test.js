@@ -150,4 +150,20 @@ for (const [name, [command, args]] of Object.entries(EMBEDDINGS)) {
       await other.stop();
     }
   });
+
+  test(`the ${name} example gives each die a new instance id, which the model does not see`, async (t) => {
+    const other = await serve(command, args);
+    t.after(() => other.stop());
+    const instanceId = async (tool, input) => {
+      const { _meta, ...forModel } = await other.call(tool, input);
+      const id = _meta?.["widget/instanceId"];
+      assert.ok(!id || !JSON.stringify(forModel).includes(id));
+      return id;
+    };
+    const show = () => instanceId("render_dice_widget", { sides: 6, value: 2 });
+    const [first, second] = [await show(), await show()];
+    assert.match(`${first} ${second}`, /^[0-9a-f]{32} [0-9a-f]{32}$/);
+    assert.notEqual(first, second);
+    assert.equal(await instanceId("roll_dice", { sides: 6 }), undefined);
+  });
 }

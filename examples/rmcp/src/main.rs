@@ -44,7 +44,13 @@ impl ServerHandler for Dice {
         if call.name == "roll_dice" {
             roll["value"] = json!(rand::random_range(1..=sides));
         }
-        Ok(CallToolResult::structured(roll).into())
+        let mut result = CallToolResult::structured(roll);
+        if call.name == "render_dice_widget" {
+            // The widget saves its state under this secret, so each result needs a new one.
+            let id = format!("{:032x}", rand::random::<u128>());
+            result.meta.get_or_insert_default().0.insert("widget/instanceId".into(), id.into());
+        }
+        Ok(result.into())
     }
 
     async fn list_resources(&self, _: Page, _: Ctx) -> Result<ListResourcesResult> {
