@@ -84,6 +84,8 @@ impl Bundler<'_> {
             flags.push("--cfg=erase_components");
             return Ok(flags.encode()?);
         }
+        // wasm has no addressing modes for strength reduction to aim at, so it only adds variables.
+        flags.push("-Cllvm-args=-disable-lsr");
         for (local, neutral) in self.local_paths()? {
             flags.push(format!("--remap-path-prefix={}={neutral}", local.display()));
         }

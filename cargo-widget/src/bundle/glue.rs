@@ -13,7 +13,12 @@ const ATTACH: &str = "__wbg_set_wasm";
 
 const CATCHING: &str = "const catching = (run) => (...all) => handleError(run, all);";
 
-const EDITS: [(&str, &str); 3] = [
+const EDITS: [(&str, &str); 4] = [
+    // Leptos formats a `JsValue` only for its panics, and the full formatter is a tenth of the glue.
+    (
+        "= debugString(",
+        "= ((it) => { try { return it instanceof Error ? `${it}` : JSON.stringify(it) ?? `${it}` } catch { return typeof it } })(",
+    ),
     // wasm-bindgen copies text in a character at a time, which is slow for a long one. It has this other way.
     ("if (realloc === undefined) {", "if (realloc === undefined || arg.length > 256) {"),
     // Every browser that can inflate the page has these, so the minifier may drop their stand-ins.

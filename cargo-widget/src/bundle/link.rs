@@ -14,10 +14,19 @@ pub const GLUE_MODULE: &str = "g";
 /// The exports that the loader uses.
 const KEPT: [&str; 2] = ["__wbindgen_start", "memory"];
 
-/// Inlining a long function into its one caller only makes it less like its kin. Low memory is the
-/// far end of the stack.
-const OPTIMISE: [&str; 5] =
-    ["-Oz", "-ocimfs=40", "--low-memory-unused", "--strip-debug", "--strip-target-features"];
+/// Inlining a long function into its one caller only makes it less like its kin, and the skipped passes
+/// remove repetition that deflate removes better. Low memory is the far end of the stack.
+pub const OPTIMISE: [&str; 5] = [
+    "-Oz",
+    "-ocimfs=40",
+    "--skip-pass=local-cse",
+    "--skip-pass=merge-similar-functions",
+    "--low-memory-unused",
+];
+
+/// Building the control flow afresh shortens it, above all as JavaScript.
+const RESTRUCTURE: [&str; 3] = ["--flatten", "--rereloop", "-Oz"];
+const STRIP: [&str; 2] = ["--strip-debug", "--strip-target-features"];
 
 pub struct Linked {
     /// Without its data, which both engines take from `memory`.
@@ -56,13 +65,14 @@ impl Bundler<'_> {
             return split(module, &glue);
         }
 
-        let optimised = self.binaryen("wasm-opt", &OPTIMISE, &module.emit_wasm())?;
+        let options = [&OPTIMISE[..], &STRIP, &RESTRUCTURE].concat();
+        let optimised = self.binaryen("wasm-opt", &options, &module.emit_wasm())?;
         let mut module = parse(&optimised)?;
         order::name_by_likeness(&mut module, &optimised);
         let linked = split(&mut module, &glue)?;
         self.refuse_local_paths(&linked.memory)?;
         // The second round also undoes what walrus has added.
-        let options = [&[order::SORT], &OPTIMISE[..], &["--converge"]].concat();
+        let options = [&[order::SORT], &OPTIMISE[..], &STRIP, &["--converge"]].concat();
         let wasm = self.binaryen("wasm-opt", &options, &linked.wasm)?;
         Ok(Linked { wasm, ..linked })
     }

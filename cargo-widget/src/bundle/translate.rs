@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use regex::{Captures, Regex};
 use serde_json::{Map, Value, json};
 use walrus::{
     ExportItem, FunctionId, ImportKind, InstrLocId, Module,
@@ -28,10 +29,26 @@ impl Bundler<'_> {
         call_intrinsics(&mut module);
         let options = ["--signext-lowering", "--remove-unused-module-elements", order::SORT];
         let lowered = self.binaryen("wasm-opt", &options, &module.emit_wasm())?;
-        let translated =
-            String::from_utf8(self.binaryen("wasm2js", &["-Oz", "--emscripten"], &lowered)?)?;
+        let options = [&link::OPTIMISE[..], &["--emscripten"]].concat();
+        let translated = String::from_utf8(self.binaryen("wasm2js", &options, &lowered)?)?;
+        let translated = without_needless_coercions(&translated)?;
         minify(&format!("{translated}\n{ENGINE}\nofferJsEngine(instantiate, {wide});"))
     }
+}
+
+/// wasm2js writes `| 0` where asm.js wanted a type. A variable holds an `i32` or a boolean already,
+/// and both compare as they should. Only an export's arguments can be anything else.
+fn without_needless_coercions(js: &str) -> Result<String> {
+    let js = Regex::new(r"([ (])\((\$[[:word:]]+) \| 0\)( [=!<>]=? )")?.replace_all(js, "$1$2$3");
+    let js = Regex::new(r"( [=!<>]=? )\((\$[[:word:]]+) \| 0\)")?.replace_all(&js, "$1$2");
+    let exports = Regex::new(r#"(?m)^  "[[:word:]]+": (\$[[:word:]]+)"#)?;
+    let exports: Vec<&str> = exports.captures_iter(&js).map(|it| it.extract::<1>().1[0]).collect();
+    ensure!(!exports.is_empty(), "wasm2js has written its exports in a form that is not known");
+    let head = Regex::new(
+        r"(?m)^( function (\$[[:word:]]+)\(.*\{\n)(?:  \$[[:word:]]+ = \$[[:word:]]+ \| 0;\n)+",
+    )?;
+    let trim = |head: &Captures| head[usize::from(!exports.contains(&&head[2]))].to_owned();
+    Ok(head.replace_all(&js, trim).into_owned())
 }
 
 /// The imports and exports that pass an `i64`, in the engine's `Signatures` form.

@@ -30,7 +30,9 @@ fn write_tokens(parser: &mut Parser, mut takes_url: bool, css: &mut String) -> R
         };
         match &token {
             Token::WhiteSpace(_) => {
-                gap = !css.is_empty() && !css.ends_with(['{', '}', ';', ',']);
+                gap = !css.is_empty()
+                    && !css.ends_with(['{', '}', ';', ','])
+                    && (!css.ends_with(':') || css.ends_with("\\:"));
                 continue;
             }
             Token::Comment(_) | Token::CDO | Token::CDC => continue,
@@ -44,7 +46,11 @@ fn write_tokens(parser: &mut Parser, mut takes_url: bool, css: &mut String) -> R
         // `<` compares in a media query, and must never start a tag.
         let kind = token.serialization_type();
         let could_be_tag = css.ends_with('<') && token != Token::Delim('=');
-        if std::mem::take(&mut gap) || could_be_tag || previous.needs_separator_when_before(kind) {
+        let needs_no_gap = matches!(token, Token::CurlyBracketBlock | Token::Comma);
+        if std::mem::take(&mut gap) && !needs_no_gap
+            || could_be_tag
+            || previous.needs_separator_when_before(kind)
+        {
             css.push(' ');
         }
         previous = kind;
@@ -107,8 +113,8 @@ mod tests {
                    @media (1px <= width) and (width<9px) { a/**/.b { top: calc(1px + 2px) } }";
         assert_eq!(
             compact(css).unwrap(),
-            "a :hover ,.\\e9  b {margin: 0 -1.50px;content: \"\\2713   x\";}\
-             @media (1px <= width) and (width< 9px) {a.b {top: calc(1px + 2px)}}"
+            "a :hover,.\\e9  b{margin:0 -1.50px;content:\"\\2713   x\";}\
+             @media (1px <= width) and (width< 9px){a.b{top:calc(1px + 2px)}}"
         );
     }
 
