@@ -118,7 +118,7 @@ impl Supervisor {
             "The tool was stopped after {} s without progress. {advice}",
             self.timeout.as_secs()
         );
-        ToolError { code: code::TIMED_OUT, message }
+        ToolError::coded(code::TIMED_OUT, message)
     }
 
     fn cancellable(&self) -> MutexGuard<'_, HashMap<CallKey, CancellationToken>> {

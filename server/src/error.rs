@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use rmcp::model::{CallToolResult, ContentBlock, MetaObject};
+use rmcp::model::{Annotations, CallToolResult, ContentBlock, MetaObject, Role, TextContent};
 use widget_protocol::wire::code;
 
 /// A tool's failure: an `isError` result, whose message the model and the widget read.
@@ -12,17 +12,19 @@ use widget_protocol::wire::code;
 pub struct ToolError {
     pub(crate) code: i32,
     pub(crate) message: String,
+    /// For the model alone. A widget shows the message to its user.
+    pub(crate) note: Option<String>,
 }
 
 impl ToolError {
     /// A failure that the model can act on. Say what was wrong, and what to do next.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { code: code::REFUSED, message: message.into() }
+        Self::coded(code::REFUSED, message)
     }
 
     /// Arguments that the schema allows and the tool does not. Name the field.
     pub fn invalid_arguments(mistake: impl std::fmt::Display) -> Self {
-        Self { code: code::INVALID_PARAMS, message: format!("Invalid arguments: {mistake}.") }
+        Self::coded(code::INVALID_PARAMS, format!("Invalid arguments: {mistake}."))
     }
 
     /// A failure of the server's own. The cause is logged and not sent.
@@ -38,16 +40,24 @@ impl ToolError {
         &self.message
     }
 
+    pub(crate) fn coded(code: i32, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), note: None }
+    }
+
     pub(crate) fn logged(cause: impl std::fmt::Display, message: &str) -> Self {
         tracing::error!(%cause, "tool failed");
-        Self { code: code::INTERNAL_ERROR, message: message.into() }
+        Self::coded(code::INTERNAL_ERROR, message)
     }
 
     /// MCP has a tool's failure be a result, so that the model sees it. The code rides along.
     pub(crate) fn into_wire(self) -> CallToolResult {
         let meta =
             MetaObject([("widget/errorCode".into(), self.code.into())].into_iter().collect());
-        CallToolResult::error(vec![ContentBlock::text(self.message)]).with_meta(Some(meta))
+        let for_model = Annotations::default().with_audience(vec![Role::Assistant]);
+        let note = self.note.map(|note| TextContent::new(note).with_annotations(for_model));
+        let content =
+            [ContentBlock::text(self.message)].into_iter().chain(note.map(ContentBlock::Text));
+        CallToolResult::error(content.collect()).with_meta(Some(meta))
     }
 }
 

@@ -122,10 +122,10 @@ impl LoopGuard {
                     .insert(result.content.len().saturating_sub(1), ContentBlock::text(note));
             }
             (Err(error), times) => {
-                error.message += &format!(
-                    "\nThis is a loop: the same call has failed this way {times} times in a row. \
+                error.note = Some(format!(
+                    "This is a loop: the same call has failed this way {times} times in a row. \
                      Change the arguments, or stop and tell the user."
-                );
+                ));
             }
         }
         outcome

@@ -306,16 +306,11 @@ for (const engine of ENGINES) {
         if (message.params?.name === "set_task_done") host.data.truth = host.data.ticked;
         return message.method === "tools/call" && host.reply(message, host.data.truth);
       };
-      const reload = async (widget) => {
-        await widget.inFrame((html) => (html.dataset.old = ""));
-        await widget.page.evaluate(() => void (window.frame.srcdoc += " "));
-        await widget.view.locator("html:not([data-old])").waitFor({ state: "attached" });
-      };
 
       const saving = await mount(t, { behave, result: note });
       await saving.press("save");
       await eventually(async () => assert.equal((await saving.sent("ui/set-view-state")).length, 1));
-      await reload(saving);
+      await saving.reloadFrame();
       await saving.shows("state", 'Note { text: "x" }');
       await saving.shows("result", READY);
       assert.equal((await saving.sent("ui/set-view-state")).length, 1);
@@ -331,7 +326,7 @@ for (const engine of ENGINES) {
         (await tasks.sent("tools/call")).filter(({ params }) => params.name === "set_task_done");
       await tasks.view.getByRole("checkbox").click();
       await eventually(async () => assert.equal((await writes()).length, 1));
-      await reload(tasks);
+      await tasks.reloadFrame();
       await tasks.view.getByText("1 of 1 done").waitFor();
       assert.equal((await writes()).length, 1);
     });

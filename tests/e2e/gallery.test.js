@@ -76,7 +76,8 @@ const FLOWS = {
     await click("Next");
     await eventually(async () => assert.ok(await view.getByRole("group").evaluate((it) => it.scrollLeft > 400)));
     await click("Plan a visit to Three Limes");
-    await told("message", /wants to eat at Three Limes.*table_wanted/);
+    await told("message", /"The user wants to eat at Three Limes\."/);
+    await told("updatemodelcontext", /table_wanted/);
   },
 
   async "restaurant-map"(widget, { openai }) {

@@ -48,6 +48,10 @@ test("a model that repeats a failing call is told that it loops", async () => {
     [false, false, false, false, true],
   );
   assert.match(words(results[4]), /^There is no such `list`/);
+  assert.deepEqual(
+    results[4].content.map((block) => block.annotations?.audience),
+    [undefined, ["assistant"]],
+  );
 });
 
 test("re-rolls, polling and repeated ticks are never refused", async () => {

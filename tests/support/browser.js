@@ -71,9 +71,13 @@ export async function launch(options) {
   return {
     newPage,
     version: browser.version(),
-    /** Mounts a page under AppBridge. `script` runs first in the frame, and `prepare` on the bridge. */
-    async mount(test, { device, slowdown, ...options }) {
-      const page = await newPage(test, undefined, device);
+    /**
+     * Mounts a page under AppBridge. `script` runs first in the frame, and `prepare` on the bridge.
+     * `beside` is a widget whose browser profile this one shares.
+     */
+    async mount(test, { device, slowdown, beside, ...options }) {
+      const page = await (beside ? beside.page.context().newPage() : newPage(test, undefined, device));
+      if (beside) await page.goto(hostPage.url);
       if (slowdown)
         await (await page.context().newCDPSession(page)).send("Emulation.setCPUThrottlingRate", { rate: slowdown });
       await page.evaluate((options) => window.mount(options), mountOptions(options));
@@ -106,6 +110,12 @@ export function mounted(page) {
         (expected instanceof RegExp ? assert.match : assert.equal)(text, expected);
       }),
     press: (name) => view.getByRole("button", { name, exact: true }).dispatchEvent("click"),
+    /** Reloads the frame without warning. The host replays the call. */
+    async reloadFrame() {
+      await inFrame((html) => (html.dataset.old = ""));
+      await page.evaluate(() => void (window.frame.srcdoc += " "));
+      await view.locator("html:not([data-old])").waitFor({ state: "attached" });
+    },
     /** What the view has posted with this method. */
     sent: (method) => page.evaluate((method) => window.sent.filter((it) => it.method === method), method),
   };

@@ -66,26 +66,33 @@ function offerOpenAi(globals) {
 
 const axe = readFileSync(join(root, "node_modules/axe-core/axe.min.js"), "utf8");
 
-/** Mounts `call`, as `open` gave it. With `openai`, the bridge has neither downloads nor saved state. */
+/**
+ * Mounts `call`, as `open` gave it. With `openai`, the bridge has neither downloads nor saved state.
+ * With `storage`, the host saves no state, and the frame may use the browser's storage.
+ */
 export async function inChat(browser, t, call, options = {}) {
   const { engine, openai, theme = "light", width = 760, height = 900, locale = "en-US", saved, view, device } = options;
+  const { storage, beside } = options;
   const globals = { toolInput: call.input, toolOutput: call.result?.structuredContent, widgetState: saved, view };
   const widget = await browser.mount(t, {
     ...call,
     engine,
+    storage,
+    beside,
     device: { viewport: { width, height }, ...device },
     context: {
       theme,
       locale,
       displayMode: "inline",
       availableDisplayModes: ["inline", "fullscreen", "pip"],
-      ...(!openai && { viewState: saved ?? null }),
+      ...(!openai && !storage && { viewState: saved ?? null }),
     },
     capabilities: {
       openLinks: {},
       message: { text: {} },
       updateModelContext: { text: {} },
-      ...(!openai && { downloadFile: {}, viewState: { maxBytes: 65_536 } }),
+      ...(!openai && { downloadFile: {} }),
+      ...(!openai && !storage && { viewState: { maxBytes: 65_536 } }),
     },
     prepare: `(bridge) => (${serve})(bridge, "${PIXEL}", "${BACKGROUND[theme]}")`,
     script: openai && `() => (${offerOpenAi})(${JSON.stringify(globals).replaceAll("<", "\\u003c")})`,

@@ -10,11 +10,11 @@ window.addEventListener("message", ({ source, data }) => {
   if (source === window.frame?.contentWindow) window.sent.push(data);
 });
 
-/** Adds an empty frame. `load` gives it a page, with `head` spliced in as hosts do. */
-window.addFrame = () => {
+/** Adds an empty frame, which with `storage` shares the host's origin. `load` gives it a page, with `head` spliced in as hosts do. */
+window.addFrame = (storage) => {
   window.frame?.remove();
   const frame = (window.frame = document.createElement("iframe"));
-  frame.setAttribute("sandbox", "allow-scripts");
+  frame.setAttribute("sandbox", storage ? "allow-scripts allow-same-origin" : "allow-scripts");
   frame.style.cssText = "display:block;width:100%;height:150px;border:0";
   document.body.append(frame);
   return frame;
@@ -25,13 +25,13 @@ window.load = (html, head) => {
 };
 
 /** Mounts a page under AppBridge, which passes the view's calls on to `server` if there is one. */
-window.mount = async ({ html, head, server, input, result, context = {}, capabilities = {}, prepare }) => {
+window.mount = async ({ html, head, server, input, result, context = {}, capabilities = {}, prepare, storage }) => {
   let client = null;
   if (server) {
     client = window.client = new Client(info);
     await client.connect(new StreamableHTTPClientTransport(new URL(server, location.href)));
   }
-  const frame = window.addFrame();
+  const frame = window.addFrame(storage);
   const bridge = new AppBridge(client, info, { serverTools: {}, ...capabilities }, { hostContext: context });
   window.bridge = bridge;
   if (context.theme) document.documentElement.style.colorScheme = context.theme;

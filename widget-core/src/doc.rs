@@ -24,6 +24,12 @@ pub struct Add {
     pub amount: i32,
 }
 
+/// Roll a die, and add it to the count.
+#[tool(output = Roll)]
+pub struct AddRoll {
+    pub sides: u32,
+}
+
 #[data]
 pub struct Count {
     pub value: i32,
@@ -32,4 +38,20 @@ pub struct Count {
 #[data]
 pub struct History {
     pub history: Vec<String>,
+}
+
+#[data]
+pub struct TargetMet {}
+
+#[cfg(target_arch = "wasm32")]
+impl crate::HandOff for TargetMet {
+    const NAME: &str = "target_met";
+
+    fn report(&self) -> String {
+        "The count has reached ten.".into()
+    }
+
+    fn next_step(&self) -> String {
+        "Congratulate the user.".into()
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use widget_protocol::wire::method;
+use widget_protocol::wire::{code, method};
 
 /// The result of asking the host for something.
 pub type Result<T, E = HostError> = std::result::Result<T, E>;
@@ -35,6 +35,15 @@ pub enum HostError {
 }
 
 impl HostError {
+    /// Whether the request or its reply went missing on the way. A refusal may be the user's own.
+    pub(crate) fn is_lost(&self) -> bool {
+        matches!(
+            self,
+            Self::TimedOut
+                | Self::Refused { code: Some(code::INTERNAL_ERROR | code::TIMED_OUT), .. }
+        )
+    }
+
     pub(crate) fn no_data() -> Self {
         Self::Undecodable("the tool's result came without its data".into())
     }

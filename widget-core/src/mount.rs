@@ -27,7 +27,7 @@ pub fn mount<V: IntoView + 'static>(view: impl FnOnce() -> V + 'static) {
     }
     let session = Session::start();
     let mounted = mount_to(page::container(), move || {
-        provide_context(Host::new(session));
+        Host::install(session);
         view()
     });
     // The view stays on screen until the host removes the frame, even after teardown.

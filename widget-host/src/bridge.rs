@@ -3,7 +3,14 @@
 use futures::channel::oneshot;
 use serde_json::{Value, json};
 use wasm_bindgen_futures::spawn_local;
-use widget_protocol::wire::{Feature, PROTOCOL_VERSION, code, method};
+use widget_protocol::wire::{
+    Feature, Notification, PROTOCOL_VERSION, code,
+    message::{
+        Acceptance, Block, CreateMessageResult, Empty, Envelope, HostContext, Implementation,
+        InitializeResult, RpcError, SendMessage, SetViewState, SizeChanged, ViewStateCapability,
+    },
+    method,
+};
 
 use crate::{Event, Fault, Profile, TestHost, host::Answer};
 
@@ -14,10 +21,11 @@ impl TestHost {
     /// Takes a message from the view.
     pub(crate) fn receive(&self, message: Value) {
         self.report(Event::FromView(message.clone()));
-        let (id, params) = (message["id"].clone(), message["params"].clone());
-        let Some(method) = message["method"].as_str().map(String::from) else {
+        let message = Envelope(message);
+        let Some(Value::String(method)) = message.method() else {
             return self.take_answer(&message);
         };
+        let params = message.params().unwrap_or_default();
         if !self.profile.has_bridge() {
             return;
         }
@@ -25,19 +33,14 @@ impl TestHost {
             return self.mend(Fault::ListensLate);
         }
         self.state().sent.push((method.clone(), params.clone()));
-        if id.is_null() {
-            return self.hear(&method, &params);
-        }
+        let Some(id) = message.id() else { return self.hear(&method, params) };
         let host = self.clone();
         // A later view must not get the answer.
         let post = self.state().post.clone();
         spawn_local(async move {
-            let reply = match host.answer(&method, params).await {
-                Ok(result) => json!({ "jsonrpc": "2.0", "id": id, "result": result }),
-                Err((code, message)) => {
-                    json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": message } })
-                }
-            };
+            let answer = host.answer(&method, params).await;
+            let answer = answer.as_ref().cloned().map_err(|(code, why)| (*code, why.as_str()));
+            let reply = Envelope::reply(&id, answer).0;
             post.inspect(|post| post(&reply));
             host.report(Event::ToView(reply));
         });
@@ -48,14 +51,18 @@ impl TestHost {
         let (answer, answered) = oneshot::channel();
         self.state().asked.push(Some(answer));
         let id = self.state().asked.len() - 1;
-        self.post(json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params }));
+        self.post(Envelope::call(Some(&id.into()), method, &params).0);
         answered.await.expect("the sender lives as long as the host")
     }
 
-    pub(crate) fn post_notification(&self, method: &str, params: Value) {
+    pub(crate) fn post_notification<N: Notification<Value>>(&self, notification: N) {
+        self.post_raw_notification(N::METHOD, notification.into_json());
+    }
+
+    pub(crate) fn post_raw_notification(&self, method: &str, params: Value) {
         let is_early = self.state().awaits_handshake && method != method::HOST_CONTEXT_CHANGED;
         if self.profile.has_bridge() && !is_early {
-            self.post(json!({ "jsonrpc": "2.0", "method": method, "params": params }));
+            self.post(Envelope::call(None, method, &params).0);
         }
     }
 
@@ -67,26 +74,25 @@ impl TestHost {
         }
     }
 
-    fn take_answer(&self, reply: &Value) {
-        let index = reply["id"].as_u64().and_then(|id| usize::try_from(id).ok());
+    fn take_answer(&self, reply: &Envelope<Value>) {
+        let index = reply.id().and_then(|id| usize::try_from(id.as_u64()?).ok());
         let Some(asker) = index.and_then(|id| self.state().asked.get_mut(id)?.take()) else {
             return;
         };
-        _ = asker.send(match reply["error"]["code"].as_i64() {
-            Some(code) => {
-                Err((code as i32, reply["error"]["message"].as_str().unwrap_or("").into()))
-            }
-            None => Ok(reply["result"].clone()),
+        let error = RpcError(reply.error().unwrap_or_default());
+        _ = asker.send(match error.code() {
+            Some(code) => Err((code as i32, error.message().unwrap_or_default())),
+            None => Ok(reply.result().unwrap_or_default()),
         });
     }
 
-    fn hear(&self, method: &str, params: &Value) {
+    fn hear(&self, method: &str, params: Value) {
         match method {
             method::INITIALIZED => {
                 self.state().awaits_handshake = false;
                 self.replay_tool_call();
             }
-            method::SIZE_CHANGED => self.state().height = params["height"].as_f64(),
+            method::SIZE_CHANGED => self.state().height = SizeChanged(params).height(),
             _ => {}
         }
     }
@@ -101,28 +107,30 @@ impl TestHost {
         let refuses_in_result = [Feature::Message, Feature::OpenLink, Feature::Download];
         if feature.is_some_and(|it| refuses_in_result.contains(&it) && self.has(Fault::Refuses(it)))
         {
-            return Ok(json!({ "isError": true }));
+            return Ok(Acceptance::new(Some(true), None).0);
         }
         self.serve(feature, name, params, async |params| {
             Ok(match name {
                 method::INITIALIZE => self.handshake(),
                 method::CALL_TOOL => self.call_tool(params).await?,
-                method::REQUEST_DISPLAY_MODE => self.grant_display_mode(&params),
-                method::SET_VIEW_STATE => self.save_view_state(&params["state"])?,
+                method::REQUEST_DISPLAY_MODE => self.grant_display_mode(params),
+                method::SET_VIEW_STATE => self.save_view_state(SetViewState(params))?,
                 method::MESSAGE => {
-                    self.state().model.messages.push(crate::model::text_of(&params));
-                    json!({})
+                    let blocks = SendMessage(params).content();
+                    let texts: Vec<_> = blocks.iter().filter_map(Block::text).collect();
+                    self.state().model.messages.push(texts.join("\n"));
+                    Empty::new().0
                 }
                 method::UPDATE_MODEL_CONTEXT => {
                     self.state().model.context = params;
-                    json!({})
+                    Empty::new().0
                 }
                 method::CREATE_MESSAGE => {
                     self.state().model.sampling.push(params);
-                    let content = json!({ "type": "text", "text": "A simulated completion." });
-                    json!({ "role": "assistant", "model": "simulated", "content": content })
+                    let content = Block::of_text("A simulated completion.").0;
+                    CreateMessageResult::new("assistant", &content, "simulated", None).0
                 }
-                method::PING | method::OPEN_LINK | method::DOWNLOAD_FILE => json!({}),
+                method::PING | method::OPEN_LINK | method::DOWNLOAD_FILE => Empty::new().0,
                 _ => return not_found(),
             })
         })
@@ -138,15 +146,12 @@ impl TestHost {
         let mut capabilities: Value = keys.map(|key| (key, json!({}))).collect();
         let mut context = self.state().context.clone();
         if self.serves_on_bridge(Feature::SavedState) {
-            capabilities["viewState"]["maxBytes"] = self.state_cap().into();
+            capabilities["viewState"] =
+                ViewStateCapability::new(Some(self.state_cap() as f64), None).0;
             context["viewState"] = self.state().view_state.clone();
         }
-        json!({
-            "protocolVersion": PROTOCOL_VERSION,
-            "hostInfo": { "name": "widget-host", "version": env!("CARGO_PKG_VERSION") },
-            "hostCapabilities": capabilities,
-            "hostContext": context,
-        })
+        let host = Implementation::new("widget-host", env!("CARGO_PKG_VERSION"));
+        InitializeResult::new(PROTOCOL_VERSION, &host, &capabilities, &HostContext(context)).0
     }
 
     fn state_cap(&self) -> usize {
@@ -155,11 +160,12 @@ impl TestHost {
         self.state().faults.iter().find_map(cap).unwrap_or(DEFAULT_STATE_CAP)
     }
 
-    fn save_view_state(&self, state: &Value) -> Answer {
+    fn save_view_state(&self, request: SetViewState<Value>) -> Answer {
+        let state = request.state().unwrap_or_default();
         if state.to_string().len() > self.state_cap() {
             return Err((code::INVALID_PARAMS, "The state is too large".into()));
         }
-        self.state().view_state = state.clone();
-        Ok(json!({}))
+        self.state().view_state = state;
+        Ok(Empty::new().0)
     }
 }

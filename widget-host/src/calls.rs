@@ -6,19 +6,22 @@ use futures::channel::oneshot;
 use serde_json::{Value, json};
 use widget_protocol::{
     Tool,
-    wire::{Feature, code, method},
+    wire::{
+        Feature, code,
+        message::{CallTool, Progress, ToolResult},
+        method,
+    },
 };
 
 use crate::{
     Fault, TestHost,
     host::Answer,
     js::tick,
-    model::text_of,
     results::{failure, success},
 };
 
 pub(crate) struct Waiting {
-    params: Value,
+    call: CallTool<Value>,
     answer: oneshot::Sender<Value>,
 }
 
@@ -49,9 +52,9 @@ impl<T: Tool> Call<T> {
 
     /// Reports progress.
     pub async fn progress(&self, progress: f64, total: f64) {
-        let token = &self.waiting.params["_meta"]["progressToken"];
-        let params = json!({ "progressToken": token, "progress": progress, "total": total });
-        self.host.notify(method::PROGRESS, params).await;
+        let token = self.waiting.call.meta().progress_token().unwrap_or_default();
+        self.host.post_notification(Progress::new(&token, progress, Some(total), None));
+        tick().await;
     }
 
     async fn end(self, result: Value) {
@@ -92,40 +95,38 @@ impl TestHost {
     /// If there is none.
     #[track_caller]
     pub fn take_call<T: Tool>(&self) -> Call<T> {
-        let index = self.state().waiting.iter().position(|call| call.params["name"] == T::NAME);
+        let index = self.state().waiting.iter().position(|it| is_of::<T>(&it.call));
         let Some(index) = index else { panic!("no call of {} is waiting", T::NAME) };
         let waiting = self.state().waiting.remove(index);
-        Call { input: decode(waiting.params["arguments"].clone()), host: self.clone(), waiting }
+        Call { input: decode(waiting.call.arguments()), host: self.clone(), waiting }
     }
 
     /// The input of each call of `T` that the view has made.
     pub fn calls<T: Tool>(&self) -> Vec<T> {
-        let calls = self.uses_of(Feature::CallTool).into_iter();
-        calls.filter(|it| it["name"] == T::NAME).map(|it| decode(it["arguments"].clone())).collect()
+        let calls = self.uses_of(Feature::CallTool).into_iter().map(CallTool);
+        calls.filter(is_of::<T>).map(|call| decode(call.arguments())).collect()
     }
 
     /// Calls a tool that the view offers, as the model would. The error is the failure's message.
     pub async fn call_view_tool<T: Tool>(&self, input: T) -> Result<T::Output, String> {
-        let params = json!({ "name": T::NAME, "arguments": input });
+        let params = CallTool::new(T::NAME, &json!(input), None).0;
         let result = self.request(method::CALL_TOOL, params).await.map_err(|(_, why)| why)?;
         self.state().model.view_tool_results.push(result.clone());
         tick().await;
-        match result["isError"] == true {
-            true => Err(text_of(&result)),
-            false => Ok(decode(result["structuredContent"].clone())),
-        }
+        outcome(result).map(decode)
     }
 
     pub(crate) async fn call_tool(&self, params: Value) -> Answer {
+        let call = CallTool(params);
         let (name, arguments) =
-            (params["name"].as_str().unwrap_or("").to_owned(), params["arguments"].clone());
+            (call.name().unwrap_or_default(), call.arguments().unwrap_or_default());
         let wait = async |_| {
             if let Some(server) = { self.state().server.clone() } {
-                return server(params).await;
+                return server(call.0).await;
             }
 
             let (answer, answered) = oneshot::channel();
-            self.state().waiting.push(Waiting { params, answer });
+            self.state().waiting.push(Waiting { call, answer });
             answered.await.map_err(|_| (code::REFUSED, "The call was dropped".into()))
         };
         let result = self.serve(None, &name, arguments.clone(), wait).await?;
@@ -137,8 +138,22 @@ impl TestHost {
     }
 }
 
-fn decode<T: serde::de::DeserializeOwned>(value: Value) -> T {
-    let name = std::any::type_name::<T>();
+fn is_of<T: Tool>(call: &CallTool<Value>) -> bool {
+    call.name().as_deref() == Some(T::NAME)
+}
+
+/// A result's data, or its failure's message.
+pub(crate) fn outcome(result: Value) -> Result<Option<Value>, String> {
+    let result = ToolResult(result);
+    if result.is_error() == Some(true) {
+        Err(result.text())
+    } else {
+        Ok(result.structured_content())
+    }
+}
+
+fn decode<T: serde::de::DeserializeOwned>(value: Option<Value>) -> T {
+    let (name, value) = (std::any::type_name::<T>(), value.unwrap_or_default());
     T::deserialize(&value)
         .unwrap_or_else(|why| panic!("the view sent {value}, not a {name}: {why}"))
 }

@@ -3,7 +3,10 @@
 use std::rc::Rc;
 
 use serde_json::Value;
-use widget_protocol::wire::{member, method};
+use widget_protocol::wire::{
+    Message, member,
+    message::{Envelope, SizeChanged},
+};
 
 use crate::TestHost;
 
@@ -36,8 +39,9 @@ impl Event {
     /// The height that the view reports by this event, on either route.
     pub fn height(&self) -> Option<f64> {
         match self {
-            Self::FromView(message) if message["method"] == method::SIZE_CHANGED => {
-                message["params"]["height"].as_f64()
+            Self::FromView(message) => {
+                let message = Envelope(message.clone());
+                SizeChanged::of(message.method()?.as_str()?, &message.params()?)?.height()
             }
             Self::Member(name, height) if name == member::NOTIFY_INTRINSIC_HEIGHT => {
                 height.as_f64()

@@ -8,7 +8,10 @@ use std::{
 
 use futures::{channel::oneshot, future::LocalBoxFuture};
 use serde_json::{Value, json};
-use widget_protocol::wire::{DisplayMode, Feature, Theme, code, method};
+use widget_protocol::wire::{
+    DisplayMode, Feature, Theme, code,
+    message::{GrantedMode, HostContext, RequestDisplayMode, openai::WidgetState},
+};
 
 use crate::{Event, Fault, ModelView, Profile, calls::Waiting, js::tick};
 
@@ -92,7 +95,7 @@ impl TestHost {
     /// Starts with state that an earlier view saved, as [`TestHost::saved_state`] gave it.
     #[must_use]
     pub fn with_saved_state(self, saved: Value) -> Self {
-        self.state().widget_state = json!({ "modelContent": null, "privateContent": saved });
+        self.state().widget_state = WidgetState::new(Some(&Value::Null), Some(&saved), None).0;
         self.state().view_state = saved;
         self
     }
@@ -137,7 +140,7 @@ impl TestHost {
 
     /// Sends the view any notification.
     pub async fn notify(&self, method: &str, params: Value) {
-        self.post_notification(method, params);
+        self.post_raw_notification(method, params);
         tick().await;
     }
 
@@ -158,10 +161,10 @@ impl TestHost {
 
     /// The private state that the host holds for the view; null if none.
     pub fn saved_state(&self) -> Value {
-        let state = self.state();
-        let saves_on_bridge = self.serves_with(&state, Feature::SavedState);
-        if saves_on_bridge { &state.view_state } else { &state.widget_state["privateContent"] }
-            .clone()
+        match self.serves_on_bridge(Feature::SavedState) {
+            true => self.state().view_state.clone(),
+            false => self.private_content().unwrap_or_default(),
+        }
     }
 
     /// The height that the view last reported.
@@ -171,10 +174,7 @@ impl TestHost {
 
     /// The mode that the view is shown in.
     pub fn display_mode(&self) -> DisplayMode {
-        self.state().context["displayMode"]
-            .as_str()
-            .and_then(DisplayMode::parse)
-            .unwrap_or_default()
+        HostContext(self.state().context.clone()).display_mode().unwrap_or_default()
     }
 
     fn sent_where(&self, wanted: impl Fn(&str) -> bool) -> Vec<Value> {
@@ -190,12 +190,8 @@ impl TestHost {
     }
 
     pub(crate) fn serves_on_bridge(&self, feature: Feature) -> bool {
-        self.serves_with(&self.state(), feature)
-    }
-
-    fn serves_with(&self, state: &State, feature: Feature) -> bool {
         let lacks = [Fault::Lacks(feature), Fault::LacksOnBridge(feature)];
-        self.profile.serves_on_bridge(feature) && !lacks.iter().any(|it| state.faults.contains(it))
+        self.profile.serves_on_bridge(feature) && !lacks.into_iter().any(|it| self.has(it))
     }
 
     /// Applies the faults that concern `feature`, then any handler for `name`, then `otherwise`.
@@ -219,16 +215,17 @@ impl TestHost {
         }
     }
 
-    pub(crate) fn grant_display_mode(&self, params: &Value) -> Value {
-        let mode = if self.has(Fault::StaysInline) { &json!("inline") } else { &params["mode"] };
+    pub(crate) fn grant_display_mode(&self, params: Value) -> Value {
+        let asked = RequestDisplayMode(params).mode().filter(|_| !self.has(Fault::StaysInline));
+        let mode = asked.unwrap_or_default();
         // As the official host does, it leaves the view to learn this from the reply.
         self.merge_context(&json!({ "displayMode": mode }));
-        json!({ "mode": mode })
+        GrantedMode::new(mode).0
     }
 
     pub(crate) fn change_context(&self, patch: &Value) {
         self.merge_context(patch);
-        self.post_notification(method::HOST_CONTEXT_CHANGED, patch.clone());
+        self.post_notification(HostContext(patch.clone()));
         self.set_globals(crate::openai::globals_of(patch));
     }
 

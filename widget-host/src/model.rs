@@ -60,9 +60,3 @@ impl TestHost {
         ModelView { result: result.unwrap_or_default(), widget_state, ..state.model.clone() }
     }
 }
-
-/// The text blocks in the `content` of a message or result.
-pub(crate) fn text_of(holder: &Value) -> String {
-    let blocks = holder["content"].as_array().into_iter().flatten();
-    blocks.filter_map(|block| block["text"].as_str()).collect::<Vec<_>>().join("\n")
-}

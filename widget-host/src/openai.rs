@@ -5,9 +5,15 @@ use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 use web_sys::{CustomEvent, CustomEventInit};
-use widget_protocol::wire::{Feature, member};
+use widget_protocol::wire::{
+    Feature, member,
+    message::{
+        CallTool, GrantedMode,
+        openai::{File, FileUrl, FollowUp, WidgetState},
+    },
+};
 
-use crate::{Event, Fault, TestHost, host::Answer, js};
+use crate::{Event, Fault, TestHost, calls::outcome, host::Answer, js};
 
 impl TestHost {
     /// The value of `window.openai`.
@@ -47,6 +53,10 @@ impl TestHost {
         globals
     }
 
+    pub(crate) fn private_content(&self) -> Option<Value> {
+        WidgetState(self.state().widget_state.clone()).private_content()
+    }
+
     /// The methods of `window.openai` that no fault has taken away.
     pub(crate) fn members(&self) -> Vec<&'static str> {
         let is_lacked = |name: &&str| {
@@ -71,7 +81,7 @@ impl TestHost {
         let feature = match name.as_str() {
             // This member serves two features.
             member::SET_WIDGET_STATE
-                if params["privateContent"] == host.state().widget_state["privateContent"] =>
+                if WidgetState(params.clone()).private_content() == host.private_content() =>
             {
                 Some(Feature::ModelContext)
             }
@@ -113,23 +123,23 @@ impl TestHost {
         match name {
             member::CALL_TOOL => return self.call_tool(params).await,
             member::REQUEST_DISPLAY_MODE => {
-                let granted = self.grant_display_mode(&params);
-                self.set_globals(json!({ "displayMode": granted["mode"] }));
+                let granted = self.grant_display_mode(params);
+                self.set_globals(json!({ "displayMode": GrantedMode(granted.clone()).mode() }));
                 return Ok(granted);
             }
-            member::UPLOAD_FILE => return Ok(json!({ "fileId": "file_uploaded" })),
+            member::UPLOAD_FILE => return Ok(File::new("file_uploaded").0),
             member::SELECT_FILES => {
                 let file = json!({ "fileId": "file_selected", "fileName": "a.png", "mimeType": "image/png" });
                 return Ok(json!([file]));
             }
             member::GET_FILE_DOWNLOAD_URL => {
-                let id = params["fileId"].as_str().unwrap_or_default();
-                return Ok(json!({ "downloadUrl": format!("https://files.example/{id}") }));
+                let id = File(params).file_id().unwrap_or_default();
+                return Ok(FileUrl::new(&format!("https://files.example/{id}")).0);
             }
             member::REQUEST_CHECKOUT => return self.complete_checkout(&params, "test_token").await,
             member::NOTIFY_INTRINSIC_HEIGHT => self.state().height = params.as_f64(),
             member::SEND_FOLLOW_UP_MESSAGE => {
-                self.state().model.messages.push(params["prompt"].as_str().unwrap_or("").into());
+                self.state().model.messages.push(FollowUp(params).prompt().unwrap_or_default());
             }
             member::SET_WIDGET_STATE => {
                 self.state().widget_state = params.clone();
@@ -153,19 +163,15 @@ impl TestHost {
             "buyer": { "first_name": "Test", "last_name": "Buyer", "email": "buyer@example.com" },
             "payment_data": { "token": token, "provider": provider },
         });
-        let result =
-            self.call_tool(json!({ "name": "complete_checkout", "arguments": arguments })).await?;
-        match result["isError"] == true {
-            true => Err((0, crate::model::text_of(&result))),
-            false => Ok(result["structuredContent"].clone()),
-        }
+        let result = self.call_tool(CallTool::new("complete_checkout", &arguments, None).0).await?;
+        outcome(result).map(Option::unwrap_or_default).map_err(|why| (0, why))
     }
 }
 
 /// A member's arguments as one value, shaped like the bridge's where there is a choice.
 fn params_of(name: &str, mut first: Value, second: Value) -> Value {
     match name {
-        member::CALL_TOOL => json!({ "name": first, "arguments": second }),
+        member::CALL_TOOL => CallTool::new(first.as_str().unwrap_or_default(), &second, None).0,
         member::UPLOAD_FILE if first.is_object() => {
             first["options"] = second;
             first

@@ -81,10 +81,19 @@ impl TestHost {
     async fn discard_view(&self) {
         self.state().is_discarding = true;
         let sent = self.state().sent.len();
+        // A frame that is destroyed stores nothing more, whatever becomes of its calls.
+        let storage = Reflect::get(&js::window(), &"localStorage".into()).ok().map(Object::from);
+        let stored = storage.as_ref().map(|storage| Object::assign(&Object::new(), storage));
         self.state().waiting.clear();
         // A view that has panicked never answers, and must not hold up the next test.
         select(pin!(self.teardown()), TimeoutFuture::new(DEADLINE_MS)).await;
         self.set_hidden(false).await;
+        if let Some((storage, stored)) = storage.zip(stored) {
+            Object::keys(&storage)
+                .iter()
+                .for_each(|key| _ = Reflect::delete_property(&storage, &key));
+            Object::assign(&storage, &stored);
+        }
         self.state().sent.truncate(sent);
         self.state().is_discarding = false;
         self.find("#widget").remove();

@@ -1,23 +1,35 @@
 //! The tool call that opens the view.
 
 use serde_json::{Value, json};
-use widget_protocol::{Tool, wire::method};
+use widget_protocol::{
+    Tool,
+    wire::{
+        INSTANCE_ID,
+        message::{
+            Block, ToolCancelled, ToolInput, ToolInputPartial, ToolResult, openai::ResponseMetadata,
+        },
+    },
+};
 
 use crate::{Fault, TestHost, js::tick};
 
 /// A result as `widget-server` sends it.
 pub(crate) fn success(output: Value, hidden: Value) -> Value {
-    let content = json!([{ "type": "text", "text": output.to_string() }]);
-    let mut result = json!({ "content": content, "structuredContent": output });
-    if !hidden.is_null() {
-        result["_meta"] = hidden;
+    let (content, meta) = (Block::of_text(&output.to_string()), Some(&hidden));
+    ToolResult::new(vec![content], Some(&output), None, meta.filter(|it| !it.is_null())).0
+}
+
+/// A result that opens a widget, with the id under which that may keep state in the browser.
+fn opening(output: Value, mut hidden: Value) -> Value {
+    if hidden.is_null() || hidden.is_object() {
+        hidden[INSTANCE_ID] = format!("simulated-{:.16}", js_sys::Math::random()).into();
     }
-    result
+    success(output, hidden)
 }
 
 /// A tool's result that says that it failed.
 pub fn failure(message: &str) -> Value {
-    json!({ "content": [{ "type": "text", "text": message }], "isError": true })
+    ToolResult::new(vec![Block::of_text(message)], None, Some(true), None).0
 }
 
 impl TestHost {
@@ -31,7 +43,8 @@ impl TestHost {
 
     /// Sends the arguments as far as the model has written them.
     pub async fn send_partial_input(&self, arguments: Value) {
-        self.notify(method::TOOL_INPUT_PARTIAL, json!({ "arguments": arguments })).await;
+        self.post_notification(ToolInputPartial::new(&arguments));
+        tick().await;
     }
 
     /// Sends the tool's input.
@@ -48,12 +61,12 @@ impl TestHost {
 
     /// Sends the tool's result.
     pub async fn send_result<T: Tool>(&self, output: T::Output) {
-        self.send_raw_result(success(json!(output), Value::Null)).await;
+        self.send_raw_result(opening(json!(output), Value::Null)).await;
     }
 
     /// Sends the tool's result, with data for the widget alone.
     pub async fn send_result_with_hidden<T: Tool>(&self, output: T::Output, hidden: T::Hidden) {
-        self.send_raw_result(success(json!(output), json!(hidden))).await;
+        self.send_raw_result(opening(json!(output), json!(hidden))).await;
     }
 
     /// Says that the tool failed.
@@ -70,7 +83,8 @@ impl TestHost {
 
     /// Says that the call was cancelled.
     pub async fn send_cancelled(&self, reason: &str) {
-        self.notify(method::TOOL_CANCELLED, json!({ "reason": reason })).await;
+        self.post_notification(ToolCancelled::new(Some(reason)));
+        tick().await;
     }
 
     /// Tells a new view what is already known.
@@ -90,19 +104,19 @@ impl TestHost {
         if !self.has(Fault::ResultOnlyInGlobals) {
             let arguments =
                 if self.has(Fault::InputAsText) { input.to_string().into() } else { input.clone() };
-            self.post_notification(method::TOOL_INPUT, json!({ "arguments": arguments }));
+            self.post_notification(ToolInput::new(&arguments));
         }
         self.set_globals(json!({ "toolInput": input }));
     }
 
     pub(crate) fn tell_result(&self, result: Value) {
-        let result = self.as_delivered(result);
+        let result = ToolResult(self.as_delivered(result));
         if !self.has(Fault::ResultOnlyInGlobals) {
-            self.post_notification(method::TOOL_RESULT, result.clone());
+            self.post_notification(result.clone());
         }
         self.set_globals(json!({
-            "toolOutput": result["structuredContent"],
-            "toolResponseMetadata": { "mcp_tool_result": result },
+            "toolOutput": result.structured_content(),
+            "toolResponseMetadata": ResponseMetadata::new(Some(&result.0), None).0,
         }));
     }
 

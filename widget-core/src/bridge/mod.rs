@@ -105,6 +105,11 @@ impl<P: Payload> Bridge<P> {
         bridge
     }
 
+    /// Numbers calls from here on. After a reload, a host may still send its replies to the last view.
+    pub fn skip_ids(&mut self, last_id: CallId) {
+        self.last_id = last_id;
+    }
+
     /// Says that `ui/notifications/initialized` has been sent already.
     pub fn skip_confirmation(&mut self) {
         self.is_confirmed = true;

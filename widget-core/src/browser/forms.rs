@@ -1,33 +1,26 @@
 //! Makes `on:submit` work in a frame that may not submit forms, where the event never fires.
 
-use gloo_events::{EventListener, EventListenerOptions};
-
-use super::{Json, construct, window};
+use super::{Json, callback::Listener, construct, global};
 use crate::bridge::Payload;
 
 /// Turns a click on a submit button, which is also what Enter causes, into a `submit` event.
 /// No form is ever really submitted: that would navigate the view away.
-pub(crate) fn submit_without_navigating() -> [EventListener; 2] {
-    let listen = |name, handle: fn(&web_sys::Event)| {
-        EventListener::new_with_options(
-            &window(),
-            name,
-            EventListenerOptions::enable_prevent_default(),
-            handle,
-        )
-    };
+pub(crate) fn submit_without_navigating() -> [Listener; 2] {
     [
-        listen("click", |event| _ = take_click(event)),
-        listen("submit", web_sys::Event::prevent_default),
+        Listener::new(global(), "click", Box::new(|click| _ = take_click(&click))),
+        Listener::new(global(), "submit", Box::new(|submit| _ = prevent_default(&submit))),
     ]
 }
 
-fn take_click(click: &web_sys::Event) -> Option<()> {
-    let button =
-        Json(click.into()).get("target")?.invoke("closest", &[Json::string("button,input")])?;
-    let form = button.get("form").filter(|_| !click.default_prevented())?;
+fn prevent_default(event: &Json) -> Option<Json> {
+    event.invoke("preventDefault", &[])
+}
+
+fn take_click(click: &Json) -> Option<()> {
+    let button = click.get("target")?.invoke("closest", &[Json::string("button,input")])?;
+    let form = button.get("form").filter(|_| !click.is_true("defaultPrevented"))?;
     button.get_string("type").filter(|kind| kind == "submit")?;
-    click.prevent_default();
+    prevent_default(click);
     // After this listener has returned, since the form's handler may click something in turn.
     wasm_bindgen_futures::spawn_local(async move { _ = submit(&form, &button) });
     Some(())

@@ -1,5 +1,7 @@
 //! JSON that stays on the JavaScript side until an author's type is asked for.
 
+use std::cell::Cell;
+
 use js_sys::{Array, Function, JSON, Object, Reflect};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_wasm_bindgen::Serializer;
@@ -64,7 +66,8 @@ impl Json {
 
     /// The value at a dotted path, such as `styles.css.fonts`.
     pub(crate) fn at(&self, path: &str) -> Option<Self> {
-        path.split('.').try_fold(self.clone(), |value, key| value.get(key))
+        let Some(dot) = path.bytes().position(|byte| byte == b'.') else { return self.get(path) };
+        self.get(path.get(..dot)?)?.at(path.get(dot + 1..)?)
     }
 
     /// Takes an array's first item out of it.
@@ -93,6 +96,32 @@ impl Json {
     /// The message of something that JavaScript threw.
     pub(crate) fn thrown_message(&self) -> String {
         self.get_string("message").or_else(|| self.as_string()).unwrap_or_default()
+    }
+}
+
+/// A place for a value, null at first. A `RefCell` would add a panic to the page at each use.
+pub(crate) struct JsonCell(Cell<Json>);
+
+impl Default for JsonCell {
+    fn default() -> Self {
+        Self(Cell::new(Json::NULL))
+    }
+}
+
+impl JsonCell {
+    pub(crate) fn get(&self) -> Json {
+        let value = self.0.replace(Json::NULL);
+        self.set(value.clone());
+        value
+    }
+
+    pub(crate) fn set(&self, value: Json) {
+        self.0.set(value);
+    }
+
+    /// Lays the fields of `patch` over the object that it holds.
+    pub(crate) fn merge(&self, patch: &Json) {
+        self.set(self.get().merged(patch));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use widget_protocol::wire::{Direction, OWN_LANGUAGE};
 
-use super::{Json, construct, root, window};
+use super::{Json, construct, global, root};
 use crate::bridge::Payload;
 
 fn parse(tag: &str) -> Option<Json> {
@@ -11,7 +11,7 @@ fn parse(tag: &str) -> Option<Json> {
 
 /// The first valid tag of the host's, the document's and the browser's, in canonical form.
 pub(crate) fn resolve(from_host: Option<String>) -> String {
-    let browser = Json(window().into()).at("navigator.language").and_then(|it| it.as_string());
+    let browser = global().at("navigator.language").and_then(|it| it.as_string());
     let document = root().get_attribute("lang").filter(|tag| !tag.ends_with(OWN_LANGUAGE));
     let mut tags = [from_host, document, browser].into_iter().flatten();
     tags.find_map(|tag| parse(&tag)?.invoke("toString", &[])?.as_string()).unwrap_or("en".into())

@@ -1,6 +1,7 @@
 //! The browser's side of things. Nothing here knows Leptos or the state of the session.
 
 pub(crate) mod autosize;
+pub(crate) mod callback;
 mod decode;
 pub(crate) mod forms;
 mod json;
@@ -9,18 +10,25 @@ pub(crate) mod notice;
 pub(crate) mod openai;
 pub(crate) mod page;
 pub(crate) mod theme;
+pub(crate) mod timer;
 pub(crate) mod transport;
 pub(crate) mod vault;
 pub(crate) mod watch;
 
 pub use json::Json;
+pub(crate) use json::JsonCell;
 use wasm_bindgen::{JsCast, UnwrapThrowExt};
 use web_sys::{Document, HtmlElement, Window};
 
-use crate::bridge::Millis;
+use crate::bridge::{Millis, Payload};
 
 pub(crate) fn window() -> Window {
     web_sys::window().unwrap_throw()
+}
+
+/// The window, for members that are looked up by name.
+pub(crate) fn global() -> Json {
+    Json(window().into())
 }
 
 pub(crate) fn document() -> Document {
@@ -40,13 +48,8 @@ pub(crate) fn now() -> Millis {
     window().performance().unwrap_throw().now()
 }
 
-/// Browsers run a timer at once if its delay does not fit in 31 bits.
-pub(crate) fn timer_delay(span: Millis) -> u32 {
-    span.ceil().min(i32::MAX.into()) as u32
-}
-
 /// `new Path.To.Class(...arguments)`. It gives nothing if there is no such class, or if that throws.
 pub(crate) fn construct(class: &str, arguments: &[Json]) -> Option<Json> {
-    let class: js_sys::Function = Json(window().into()).at(class)?.0.unchecked_into();
+    let class: js_sys::Function = global().at(class)?.0.unchecked_into();
     js_sys::Reflect::construct(&class, Json::array(arguments).0.unchecked_ref()).ok().map(Json)
 }

@@ -4,7 +4,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 use widget_protocol::wire::message::ToolDefinition;
 
-use super::{Json, document, window};
+use super::{Json, document, global};
 use crate::bridge::Payload;
 
 #[wasm_bindgen]
@@ -23,7 +23,7 @@ extern "C" {
 
 impl Page {
     pub(crate) fn get() -> Option<Self> {
-        Some(Json(window().into()).get("__widget")?.0.unchecked_into())
+        Some(global().get("__widget")?.0.unchecked_into())
     }
 
     /// A part of what the widget declared: `initialize` or `viewTools`.
@@ -50,8 +50,9 @@ pub(crate) fn tool_definition(name: &str, description: &str) -> crate::Result<Js
         return Ok(ToolDefinition::new(name, description, &Json::field("type", "object")).0);
     };
     let declared = page.config("viewTools").unwrap_or(Json::NULL).items();
-    let definition =
-        declared.into_iter().find(|it| ToolDefinition(it.clone()).name().is_some_and(|it| it == name));
+    let definition = declared
+        .into_iter()
+        .find(|it| ToolDefinition(it.clone()).name().is_some_and(|it| it == name));
     definition.ok_or_else(|| {
         crate::HostError::Unencodable(format!(
             "declare `{name}` with `Widget::view_tool`, for its schema"

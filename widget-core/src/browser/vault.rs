@@ -14,7 +14,7 @@ use ascon_aead::{
 use ascon_hash::{AsconHash256, Digest};
 use js_sys::{Date, Uint8Array};
 
-use super::{Json, window};
+use super::{Json, global};
 use crate::bridge::Payload;
 
 const PREFIX: &str = "widget1:";
@@ -29,9 +29,14 @@ pub(crate) struct Vault {
 }
 
 impl Vault {
+    /// Whether the frame may use storage, which one with an opaque origin may not.
+    pub fn is_available() -> bool {
+        storage().is_some()
+    }
+
     /// Gives nothing where the frame may not use storage.
     pub fn open(secret: &str) -> Option<Self> {
-        let storage = global().get("localStorage").filter(|_| secret.len() >= SHORTEST_SECRET)?;
+        let storage = storage().filter(|_| secret.len() >= SHORTEST_SECRET)?;
         let digest = AsconHash256::digest(secret);
         let (key, name) = digest.split_first_chunk::<16>()?;
         let name = [PREFIX, &to_base64(name)?.as_string()?, ":"].concat();
@@ -67,7 +72,10 @@ impl Vault {
     /// Removes every widget's old entries, since no view comes back for most of them.
     pub fn sweep(&self) {
         for key in self.storage.keys().iter().filter(|key| key.starts_with(PREFIX)) {
-            let head = self.storage.get(key).and_then(|it| it.invoke("slice", &[Json::number(0.0), Json::number(4.0)]));
+            let head = self
+                .storage
+                .get(key)
+                .and_then(|it| it.invoke("slice", &[Json::number(0.0), Json::number(4.0)]));
             if !head.and_then(from_base64).is_some_and(|head| is_live(&head)) {
                 self.storage.invoke("removeItem", &[Json::string(key)]);
             }
@@ -83,8 +91,8 @@ impl Vault {
     }
 }
 
-fn global() -> Json {
-    Json(window().into())
+fn storage() -> Option<Json> {
+    global().get("localStorage")
 }
 
 fn today() -> u16 {

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use serde::de::DeserializeOwned;
-use widget_protocol::wire::{DisplayMode, Platform, Theme};
+use widget_protocol::wire::{DisplayMode, Platform, Theme, message::HostContext};
 
 use super::watch;
 use crate::{
@@ -12,8 +12,10 @@ use crate::{
     session::{Session, Topic},
 };
 
-fn watch_context<T: PartialEq + Send + Sync + 'static>(read: fn(&Json) -> T) -> ReadSignal<T> {
-    watch(Topic::Context, move |session| read(&session.context.borrow()))
+fn watch_context<T: PartialEq + Send + Sync + 'static>(
+    read: fn(HostContext<Json>) -> T,
+) -> ReadSignal<T> {
+    watch(Topic::Context, move |session| read(session.context()))
 }
 
 fn media_matches(query: &str) -> bool {
@@ -36,7 +38,7 @@ pub fn use_theme() -> ReadSignal<Theme> {
             true => Theme::Dark,
             false => Theme::Light,
         };
-        context.get_string("theme").and_then(|word| Theme::parse(&word)).unwrap_or_else(system)
+        context.theme().unwrap_or_else(system)
     })
 }
 
@@ -61,11 +63,12 @@ pub struct Fonts {
 /// ```
 pub fn use_fonts() -> ReadSignal<Fonts> {
     watch_context(|context| {
-        let text = |path| context.at(path)?.as_string();
+        let styles = context.styles();
+        let variable = |name| styles.variables()?.get_string(name);
         Fonts {
-            sans: text("styles.variables.--font-sans"),
-            mono: text("styles.variables.--font-mono"),
-            css: text("styles.css.fonts"),
+            sans: variable("--font-sans"),
+            mono: variable("--font-mono"),
+            css: styles.css().fonts(),
         }
     })
 }
@@ -121,14 +124,14 @@ pub struct Container {
 /// ```
 pub fn use_container() -> ReadSignal<Container> {
     watch_context(|context| {
-        let pixels = |key| context.get("containerDimensions")?.get_number(key);
-        let extent = |fixed, max| {
-            pixels(fixed)
-                .map(Extent::Fixed)
-                .or(pixels(max).map(Extent::AtMost))
-                .unwrap_or(Extent::Unbounded)
+        let room = context.container_dimensions();
+        let extent = |fixed: Option<f64>, max: Option<f64>| {
+            fixed.map(Extent::Fixed).or(max.map(Extent::AtMost)).unwrap_or(Extent::Unbounded)
         };
-        Container { width: extent("width", "maxWidth"), height: extent("height", "maxHeight") }
+        Container {
+            width: extent(room.width(), room.max_width()),
+            height: extent(room.height(), room.max_height()),
+        }
     })
 }
 
@@ -151,9 +154,10 @@ pub struct SafeArea {
 /// ```
 pub fn use_safe_area() -> ReadSignal<SafeArea> {
     watch_context(|context| {
-        let inset = |edge| context.get("safeAreaInsets").and_then(|it| it.get_number(edge));
+        let insets = context.safe_area_insets();
         let [top, right, bottom, left] =
-            ["top", "right", "bottom", "left"].map(|it| inset(it).unwrap_or(0.0));
+            [insets.top(), insets.right(), insets.bottom(), insets.left()]
+                .map(Option::unwrap_or_default);
         SafeArea { top, right, bottom, left }
     })
 }
@@ -178,22 +182,17 @@ pub struct Device {
 /// let hint = move || if device.get().touch { "Tap a task" } else { "Click a task" };
 /// ```
 pub fn use_device() -> ReadSignal<Device> {
-    watch_context(|context| {
-        let can = |key, query| {
-            let said = context.get("deviceCapabilities").and_then(|it| it.get(key)?.0.as_bool());
-            said.unwrap_or_else(|| media_matches(query))
-        };
-        let word = context
-            .get_string("platform")
-            .or_else(|| context.at("openai/device.type")?.as_string());
-        let platform = match word.as_deref() {
+    watch(Topic::Context, |session| {
+        let (context, kind) = (session.context(), session.openai_device().kind());
+        let platform = context.platform().or(match kind.as_deref() {
             Some("tablet") => Some(Platform::Mobile),
             word => word.and_then(Platform::parse),
-        };
+        });
+        let can = context.device_capabilities();
         Device {
             platform: platform.unwrap_or_default(),
-            touch: can("touch", "(any-pointer: coarse)"),
-            hover: can("hover", "(hover: hover)"),
+            touch: can.touch().unwrap_or_else(|| media_matches("(any-pointer: coarse)")),
+            hover: can.hover().unwrap_or_else(|| media_matches("(hover: hover)")),
         }
     })
 }
@@ -207,7 +206,7 @@ pub fn use_device() -> ReadSignal<Device> {
 /// ```
 pub fn use_modal_params<T: DeserializeOwned + PartialEq + Send + Sync + 'static>()
 -> ReadSignal<Option<T>> {
-    watch_context(|context| context.at("openai/view.params")?.decode().ok())
+    watch(Topic::Context, |session| session.modal_params()?.decode().ok())
 }
 
 /// Any key of the host context, if it is there and fits `T`.
@@ -220,5 +219,5 @@ pub fn use_host_context<T>(key: &'static str) -> ReadSignal<Option<T>>
 where
     T: DeserializeOwned + PartialEq + Send + Sync + 'static,
 {
-    watch(Topic::Context, move |session| session.context.borrow().get(key)?.decode().ok())
+    watch(Topic::Context, move |session| session.context().0.get(key)?.decode().ok())
 }

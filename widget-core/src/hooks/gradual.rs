@@ -1,16 +1,15 @@
 //! Drawing the top of a long list first.
 
-use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
-use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
 
 use super::{Halves, set_if_changed};
-use crate::browser::window;
+use crate::browser::{callback::Callback, global, timer};
 
 /// More than a screen holds.
 const FIRST: usize = 100;
 /// A frame that is off screen is never painted, so the rest waits this long at most.
-const PATIENCE_MS: u32 = 100;
+const PATIENCE_MS: f64 = 100.0;
 
 /// Shows the start of a long list a frame before the rest.
 ///
@@ -39,11 +38,15 @@ impl Gradual {
         if total <= FIRST || self.is_whole.0.get() {
             return total;
         }
-        let release = move || set_if_changed(self.is_whole, true);
-        let after = move |delay| _ = Timeout::new(delay, release).forget();
-        let painting = Closure::<dyn FnMut()>::new(move || after(0)).into_js_value();
-        _ = window().request_animation_frame(painting.unchecked_ref());
-        after(PATIENCE_MS);
+        let release = move |delay| {
+            spawn_local(async move {
+                timer::sleep(delay).await;
+                set_if_changed(self.is_whole, true);
+            });
+        };
+        let painting = Callback::new(Box::new(move |_| release(0.0))).into_function();
+        global().invoke("requestAnimationFrame", &[painting]);
+        release(PATIENCE_MS);
         FIRST
     }
 }

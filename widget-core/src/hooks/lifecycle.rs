@@ -58,7 +58,7 @@ pub fn use_visible() -> ReadSignal<bool> {
 /// use_teardown(move || async move { host.log(LogLevel::Info, "closing") });
 /// ```
 ///
-/// Saved state and pending mutations are flushed without it. Not every host announces teardown.
+/// Saved state, model context and pending mutations are flushed without it. Not every host announces teardown.
 pub fn use_teardown<F: Future<Output = ()> + 'static>(flush: impl Fn() -> F + 'static) {
     flush_at(Stage::View, flush);
 }

@@ -2,8 +2,10 @@
 
 mod context;
 mod gradual;
+mod latest_result;
 mod lifecycle;
 mod locale;
+mod model_context;
 mod notices;
 mod raw;
 mod server_data;
@@ -16,17 +18,18 @@ use std::{any::Any, rc::Rc};
 
 pub use context::*;
 pub use gradual::{Gradual, use_gradual};
+pub use latest_result::{LatestResult, use_latest_result};
 use leptos::prelude::*;
 pub use lifecycle::*;
 pub use locale::*;
+pub use model_context::{use_hand_off, use_model_context};
 pub use notices::use_notices;
 pub use raw::*;
-pub use server_data::{ServerData, use_server_data};
+use send_wrapper::SendWrapper;
+pub use server_data::{ServerData, use_server_data, use_server_read};
 pub use state::{Saved, WidgetState, use_widget_state};
 pub use tool_call::{CallStatus, ToolCall, use_tool};
-pub use tool_result::{
-    ToolState, use_hidden_data, use_partial_input, use_tool_input, use_tool_result,
-};
+pub use tool_result::{use_hidden_data, use_partial_input, use_tool_input, use_tool_result};
 pub use view_tool::use_view_tool;
 
 use crate::{
@@ -48,14 +51,13 @@ use crate::{
 /// Outside a view given to [`mount`](crate::mount), as every hook does.
 #[track_caller]
 pub fn use_host() -> Host {
-    use_context().expect("call hooks while building a component inside widget_core::mount")
+    Host::current().expect("call hooks while building a component inside widget_core::mount")
 }
 
 /// Keeps `guard` until the current component is cleaned up.
 fn hold(guard: Box<dyn Any>) {
-    let guard = StoredValue::new_local(Some(guard));
-    // The arena drops its values while it is locked, when a guard must not touch other signals.
-    on_cleanup(move || drop(guard.try_update_value(Option::take)));
+    let guard = SendWrapper::new(guard);
+    on_cleanup(move || drop(guard));
 }
 
 /// Runs `update` now, and whenever `topic` changes.

@@ -10,7 +10,7 @@ use crate::{
     session::{Session, Topic},
 };
 
-/// Takes over showing the failures and hints that the runtime otherwise puts above the view.
+/// Takes over showing the failures and hints that the runtime otherwise keeps in sight.
 ///
 /// ```no_run
 /// # use {leptos::prelude::*, widget_core::*};

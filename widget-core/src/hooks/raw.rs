@@ -5,7 +5,7 @@ use std::rc::Rc;
 use widget_protocol::wire::code;
 
 use super::{hold, use_host};
-use crate::{Json, session::Topic};
+use crate::{Json, bridge::Payload, session::Topic};
 
 /// Hears a notification's parameters.
 ///

@@ -2,54 +2,23 @@
 
 use std::{cell::Cell, rc::Rc};
 
-use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 use serde::de::DeserializeOwned;
-use wasm_bindgen_futures::spawn_local;
 use widget_protocol::Tool;
 
 use super::{follow, notices::NoticeSlot, use_host};
 use crate::{
-    CallOptions, HostError, Json, Notice,
-    host::no_data,
-    session::{Outcome, Session, Topic},
+    HostError, Json, Notice, ToolState,
+    browser::timer,
+    ledger::Expected,
+    session::{Session, Topic, hidden_part},
 };
 
 /// After this long, a missing result is more likely lost than slow.
-const LONG_WAIT_MS: u32 = 15_000;
-
-/// Where the tool call that opened the widget stands.
-#[derive(Clone, Debug, PartialEq)]
-pub enum ToolState<T> {
-    /// Nothing has come yet.
-    Pending,
-    /// It is here.
-    Ready(T),
-    /// The tool failed, or what came does not fit `T`.
-    Failed(HostError),
-    /// The user or the host cancelled the call, perhaps with a reason.
-    Cancelled(Option<String>),
-}
-
-impl<T> ToolState<T> {
-    /// The value, if it is here.
-    pub fn ready(&self) -> Option<&T> {
-        if let Self::Ready(value) = self { Some(value) } else { None }
-    }
-
-    /// The error, if it failed.
-    pub fn error(&self) -> Option<&HostError> {
-        if let Self::Failed(error) = self { Some(error) } else { None }
-    }
-
-    /// Whether nothing has come yet.
-    pub fn is_pending(&self) -> bool {
-        matches!(self, Self::Pending)
-    }
-}
+const LONG_WAIT_MS: f64 = 15_000.0;
 
 impl ToolState<Json> {
-    pub(super) fn decode<T: widget_protocol::Data>(self) -> ToolState<T> {
+    fn decode<T: widget_protocol::Data>(self) -> ToolState<T> {
         match self {
             Self::Pending => ToolState::Pending,
             Self::Ready(json) => json.decode().map_or_else(ToolState::Failed, ToolState::Ready),
@@ -70,9 +39,15 @@ impl ToolState<Json> {
 /// The runtime shows a failure, a cancellation or a result that does not fit, so a view need only
 /// draw what is ready. Where a host passes on no data, a read-only tool is called again for it.
 pub fn use_tool_result<T: Tool>() -> ReadSignal<ToolState<T::Output>> {
-    let state = RwSignal::new(ToolState::Pending);
-    follow_result::<T>(move |result| _ = state.try_set(result));
-    state.read_only()
+    let ((state, set_state), notice) = (signal(ToolState::Pending), NoticeSlot::new());
+    expect::<T>();
+    let update = move |session: &Session| {
+        let result = session.result().decode::<T::Output>();
+        notice.set_error(result.error());
+        set_state.set(result);
+    };
+    follow(Topic::Result, Rc::new(update));
+    state
 }
 
 /// The arguments of the call of `T` that opened this widget.
@@ -88,26 +63,23 @@ pub fn use_tool_input<T: Tool>() -> ReadSignal<ToolState<T>> {
     let state = RwSignal::new(ToolState::Pending);
     let notice = NoticeSlot::new();
     let update = Rc::new(move |session: &Session| {
-        let run = session.tool.borrow();
-        let has_result = matches!(run.outcome, Outcome::Data(_));
-        let input = match (run.input.clone(), run.outcome.clone()) {
+        let result = session.result();
+        let has_result = result.ready().is_some();
+        let input = match (session.input(), result) {
             (Some(input), _) => ToolState::Ready(input),
-            (None, Outcome::Failed(error)) => ToolState::Failed(error),
-            (None, Outcome::Cancelled(reason)) => ToolState::Cancelled(reason),
-            (None, _) => ToolState::Pending,
+            // These say something of the result, and nothing of the input.
+            (None, ToolState::Ready(_) | ToolState::Failed(HostError::Undecodable(_))) => {
+                ToolState::Pending
+            }
+            (None, ended) => ended,
         };
-        let may_be_echo = run.doubts_input();
-        drop(run);
-        let input = match input.decode::<T>() {
-            ToolState::Failed(_) if may_be_echo => ToolState::Pending,
-            input => input,
-        };
+        let input = input.decode::<T>();
         // Input that does not fit is no reason for alarm once there is a result to show.
         notice.set_error(input.error().filter(|_| !has_result));
         state.set(input);
     });
     follow(Topic::Input, update.clone());
-    follow(Topic::Outcome, update);
+    follow(Topic::Result, update);
     state.read_only()
 }
 
@@ -129,14 +101,11 @@ pub fn use_tool_input<T: Tool>() -> ReadSignal<ToolState<T>> {
 pub fn use_partial_input<P: DeserializeOwned + Send + Sync + 'static>() -> ReadSignal<Option<P>> {
     let draft = RwSignal::new(None);
     let update = move |session: &Session| {
-        let run = session.tool.borrow();
-        let is_streaming = run.doubts_input() && run.partial_input.is_some();
-        let newest = run.input.as_ref().filter(|_| !is_streaming).or(run.partial_input.as_ref());
-        if let Some(Ok(input)) = newest.map(Json::decode) {
+        if let Some(Ok(input)) = session.partial_input().as_ref().map(Json::decode) {
             draft.set(Some(input));
         }
     };
-    follow(Topic::PartialInput, Rc::new(update));
+    follow(Topic::Input, Rc::new(update));
     draft.read_only()
 }
 
@@ -152,74 +121,28 @@ pub fn use_partial_input<P: DeserializeOwned + Send + Sync + 'static>() -> ReadS
 pub fn use_hidden_data<T: Tool>() -> ReadSignal<Option<T::Hidden>> {
     let hidden = RwSignal::new(None);
     let update = move |session: &Session| {
-        hidden.set(session.tool.borrow().hidden.as_ref().and_then(|meta| meta.decode().ok()));
+        hidden.set(session.meta().and_then(|meta| hidden_part(meta)?.decode().ok()));
     };
     follow(Topic::Hidden, Rc::new(update));
     hidden.read_only()
 }
 
-/// Gives `set` each state of the opening call's result, and tells the user of any that is wrong.
-pub(super) fn follow_result<T: Tool>(set: impl Fn(ToolState<T::Output>) + 'static) {
-    let (host, notice) = (use_host(), NoticeSlot::new());
-    let decode = move |result: ToolState<Json>| {
-        let result = result.decode::<T::Output>();
-        if matches!(result, ToolState::Failed(HostError::Undecodable(_)))
-            && host.session().disown_result()
-        {
-            return;
-        }
-        notice.set_error(result.error());
-        set(result);
-    };
-    follow_untyped(T::INFO.read_only.then_some(T::NAME), notice, Rc::new(decode));
+/// Says that the view waits for a result of `T`.
+pub(super) fn expect<T: Tool>() {
+    let fits = |data: &Json| data.decode::<T::Output>().is_ok();
+    expect_untyped(Expected { fits, read_only: T::INFO.read_only.then_some(T::NAME) });
 }
 
-fn follow_untyped(
-    read_only_tool: Option<&'static str>,
-    notice: NoticeSlot,
-    set: Rc<dyn Fn(ToolState<Json>)>,
-) {
-    let host = use_host();
-    hint_at_long_wait(notice);
-    follow(
-        Topic::Outcome,
-        Rc::new(move |session| {
-            let outcome = session.tool.borrow().outcome.clone();
-            let input = session.tool.borrow().input.clone();
-            match (outcome, read_only_tool.zip(input)) {
-                (Outcome::Pending, _) => {}
-                (Outcome::Data(data), _) => set(ToolState::Ready(data)),
-                (Outcome::Failed(error), _) => set(ToolState::Failed(error)),
-                (Outcome::Cancelled(reason), _) => set(ToolState::Cancelled(reason)),
-                (Outcome::NoData, None) => set(ToolState::Failed(no_data())),
-                (Outcome::NoData, Some((name, input))) => {
-                    let set = Rc::downgrade(&set);
-                    spawn_local(async move {
-                        let again =
-                            host.call_untyped(name, Ok(input), CallOptions::default()).await;
-                        // The data may have come by the other route in the meantime.
-                        let is_wanted =
-                            matches!(host.session().tool.borrow().outcome, Outcome::NoData);
-                        if let (true, Some(set)) = (is_wanted, set.upgrade()) {
-                            set(again.map_or_else(ToolState::Failed, |(data, _)| {
-                                ToolState::Ready(data)
-                            }));
-                        }
-                    });
-                }
-            }
-        }),
-    );
-}
-
-/// The wait starts over whenever more input comes, since the call is then still alive.
-fn hint_at_long_wait(notice: NoticeSlot) {
-    let timer = Cell::new(None);
+fn expect_untyped(tool: Expected<Json>) {
+    use_host().session().tell(|ledger, now| ledger.expect(tool, now));
+    // The wait starts over whenever more input comes, since the call is then still alive.
+    let (timer, notice) = (Cell::new(None), NoticeSlot::new());
     let restart = Rc::new(move |session: &Session| {
         let hint = Notice::hint("Still waiting for the result. If none comes, ask again.");
-        let is_pending = matches!(session.tool.borrow().outcome, Outcome::Pending);
-        timer.set(is_pending.then(|| Timeout::new(LONG_WAIT_MS, move || notice.set(Some(hint)))));
+        let wait = || timer::after(LONG_WAIT_MS, Box::new(move || notice.set(Some(hint))));
+        timer.set(session.result().is_pending().then(wait));
+        notice.set(None);
     });
-    follow(Topic::PartialInput, restart.clone());
-    follow(Topic::Outcome, restart);
+    follow(Topic::Input, restart.clone());
+    follow(Topic::Result, restart);
 }

@@ -11,7 +11,11 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{future_to_promise, spawn_local};
 use widget_protocol::{
     Tool,
-    wire::{code, method},
+    wire::{
+        code,
+        message::{Block, CallTool, Cancelled, ToolResult, Tools, ToolsChanged},
+        method,
+    },
 };
 
 use super::{hold, notices::NoticeSlot, use_host};
@@ -77,7 +81,7 @@ fn offer(tool: Rc<ViewTool>) {
     registry.tools.borrow_mut().retain(|tool| tool.strong_count() > 0);
     registry.tools.borrow_mut().push(Rc::downgrade(&tool));
     hold(Box::new((mirror_to_web_mcp(&tool), tool)));
-    let announce = move || host.session().notify(method::TOOLS_CHANGED, &Json::empty());
+    let announce = move || host.session().notify(ToolsChanged::new());
     announce();
     on_cleanup(announce);
 }
@@ -117,19 +121,19 @@ fn live_tools(host: Host) -> Vec<Rc<ViewTool>> {
 fn list(host: Host, request: &Json) {
     let [id, _] = &request.items()[..] else { return };
     let tools: Vec<Json> = live_tools(host).iter().map(|tool| tool.definition.clone()).collect();
-    host.session().respond(id, Ok(Json::object(&[("tools", &Json::array(&tools))])));
+    host.session().respond(id, Ok(Tools::new(&Json::array(&tools), None).0));
 }
 
 fn call(host: Host, request: &Json) {
     let [id, params] = &request.items()[..] else { return };
-    let name = params.get_string("name").unwrap_or_default();
+    let call = CallTool(params.clone());
+    let name = call.name().unwrap_or_default();
     let Some(tool) = live_tools(host).into_iter().find(|tool| tool.name == name) else {
         return host
             .session()
             .respond(id, Err((code::INVALID_PARAMS, &format!("Unknown tool: {name}"))));
     };
-    let (running, abort) =
-        abortable((tool.run)(params.get("arguments").unwrap_or_else(Json::empty)));
+    let (running, abort) = abortable((tool.run)(call.arguments().unwrap_or_else(Json::empty)));
     let (registry, id) = (registry(host), id.clone());
     registry.running.borrow_mut().push((id.clone(), abort));
     spawn_local(async move {
@@ -141,16 +145,17 @@ fn call(host: Host, request: &Json) {
 }
 
 fn respond(session: &Session, id: &Json, outcome: Outcome) {
-    let (text, key, value) = match outcome {
-        Ok(output) => (output.to_text().unwrap_or_default(), "structuredContent", output),
-        Err(message) => (message, "isError", true.into()),
+    let (text, output) = match outcome {
+        Ok(output) => (output.to_text().unwrap_or_default(), Some(output)),
+        Err(message) => (message, None),
     };
-    session
-        .respond(id, Ok(Json::object(&[("content", &Json::text_content(&text)), (key, &value)])));
+    let is_error = output.is_none().then_some(true);
+    let result = ToolResult::new(vec![Block::of_text(&text)], output.as_ref(), is_error, None);
+    session.respond(id, Ok(result.0));
 }
 
 fn cancel(host: Host, params: &Json) {
-    let wanted = params.get("requestId").unwrap_or(Json::NULL);
+    let wanted = Cancelled(params.clone()).request_id().unwrap_or(Json::NULL);
     let registry = registry(host);
     registry
         .running

@@ -72,7 +72,9 @@ impl Session {
                     .context()
                     .available_display_modes()
                     .is_none_or(|modes| modes.items().len() > 1),
-                _ => capability().is_some_and(|it| ViewStateCapability(it).read_only() != Some(true)),
+                _ => {
+                    capability().is_some_and(|it| ViewStateCapability(it).read_only() != Some(true))
+                }
             }
     }
 }

@@ -2,7 +2,6 @@
 
 use std::{cell::RefCell, rc::Rc};
 
-use gloo_timers::future::TimeoutFuture;
 use js_sys::Date;
 use serde::Serialize;
 use wasm_bindgen_futures::spawn_local;
@@ -18,8 +17,8 @@ use super::{
 use crate::{
     HostError, Json, Result,
     bridge::{Millis, Payload},
-    browser::openai,
-    session::{DEFAULT_TIMEOUT, Delivery, Session},
+    browser::{openai, timer},
+    session::{Delivery, Session},
 };
 
 /// The slot that holds the last message, and the time until which it is not sent again.
@@ -127,9 +126,13 @@ impl Host {
 
     /// Takes an event that was handed off with [`Turn::Next`] out of the model's context.
     pub async fn withdraw<E: HandOff>(self) -> Result<()> {
+        self.withdraw_named(E::NAME).await
+    }
+
+    pub(crate) async fn withdraw_named(self, name: &str) -> Result<()> {
         let session = self.session();
-        match set_standing(&session, E::NAME, &Json::NULL) {
-            Some(_) => Briefing::of(&session).send(DEFAULT_TIMEOUT).await,
+        match set_standing(&session, name, &Json::NULL) {
+            Some(_) => Briefing::of(&session).deliver().await,
             None => Ok(()),
         }
     }
@@ -137,7 +140,7 @@ impl Host {
     pub(crate) async fn add_to_context(self, event: Event) -> Result<()> {
         let session = self.session();
         set_standing(&session, event.name, &Block::for_assistant(&event.text()).0);
-        let sent = Briefing::of(&session).send(DEFAULT_TIMEOUT).await;
+        let sent = Briefing::of(&session).deliver().await;
         if sent.is_err() && event.stands(&session) {
             set_standing(&session, event.name, &Json::NULL);
         }
@@ -170,7 +173,7 @@ impl Host {
             _ = briefing.send(CONTEXT_TIMEOUT).await;
             // The details go with this turn, and with no update after it has settled.
             spawn_local(async move {
-                TimeoutFuture::new(DOUBLE_PRESS as u32).await;
+                timer::sleep(DOUBLE_PRESS).await;
                 briefing.forget(event.name, &text);
             });
         }
@@ -241,7 +244,11 @@ impl Press {
     }
 
     fn release(&self) {
-        self.session.extension(Claimed::default).0.borrow_mut().take_if(|it| it.0 == self.message.0);
+        self.session
+            .extension(Claimed::default)
+            .0
+            .borrow_mut()
+            .take_if(|it| it.0 == self.message.0);
     }
 }
 

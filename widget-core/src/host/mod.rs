@@ -12,14 +12,14 @@ mod server;
 mod tools;
 pub(crate) mod widget_state;
 
-use std::rc::Rc;
+use std::{any::Any, cell::Cell, rc::Rc};
 
 pub use checkout::Checkout;
 pub use features::HostInfo;
 pub use files::{FileId, SelectedFile};
 pub(crate) use hand_off::Event;
 pub use hand_off::{HandOff, Turn};
-use leptos::prelude::{LocalStorage, Owner, StoredValue, WithValue};
+use leptos::prelude::{GetValue, LocalStorage, Owner, StoredValue};
 pub(crate) use model_context::Briefing;
 pub use model_context::ModelContext;
 pub use sampling::{Completion, Sampling};
@@ -42,23 +42,43 @@ use crate::{
 /// Each request takes the standard route, and a `window.openai` alias only where that is missing.
 /// It is sent once, times out after 60 seconds, and is cancelled if its future is dropped.
 #[derive(Clone, Copy)]
-pub struct Host(StoredValue<(Rc<Session>, Owner), LocalStorage>);
+pub struct Host(StoredValue<Rc<dyn Any>, LocalStorage>);
+
+struct View {
+    session: Rc<Session>,
+    root: Owner,
+}
+
+thread_local! {
+    /// A page has one host. As a Leptos context, it would bring a hash table into every page.
+    static CURRENT: Cell<Option<Host>> = const { Cell::new(None) };
+}
 
 /// The place among the notices of whatever [`Host::spawn`] runs.
 struct SpawnedNotices(u32);
 
 impl Host {
-    pub(crate) fn new(session: Rc<Session>) -> Self {
-        Self(StoredValue::new_local((session, Owner::current().unwrap_throw())))
+    /// Makes the current owner the root of the page's view.
+    pub(crate) fn install(session: Rc<Session>) {
+        let view = View { session, root: Owner::current().unwrap_throw() };
+        CURRENT.set(Some(Self(StoredValue::new_local(Rc::new(view)))));
+    }
+
+    pub(crate) fn current() -> Option<Self> {
+        CURRENT.get()
     }
 
     pub(crate) fn session(self) -> Rc<Session> {
-        self.0.with_value(|(session, _)| session.clone())
+        self.view().session.clone()
     }
 
     /// The owner of the whole view.
     pub(crate) fn root(self) -> Owner {
-        self.0.with_value(|(_, root)| root.clone())
+        self.view().root.clone()
+    }
+
+    fn view(self) -> Rc<View> {
+        self.0.try_get_value().and_then(|it| it.downcast().ok()).unwrap_throw()
     }
 
     /// Runs requests from an event handler. The user is shown an error until the next `spawn`.

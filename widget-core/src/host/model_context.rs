@@ -1,6 +1,6 @@
 //! What the model knows about the view. Only what an author passes here reaches it.
 
-use std::{cell::RefCell, rc::Rc};
+use std::rc::Rc;
 
 use serde::Serialize;
 use widget_protocol::wire::{
@@ -12,7 +12,7 @@ use super::{FileId, Host, accepted, widget_state};
 use crate::{
     HostError, Json, Result,
     bridge::{Millis, Payload},
-    browser::openai,
+    browser::{JsonCell, openai, timer},
     session::{DEFAULT_TIMEOUT, Delivery, Link, Session},
 };
 
@@ -57,6 +57,9 @@ impl ModelContext {
 
     /// Adds an image that was uploaded or selected, or came with a tool call.
     pub fn image(mut self, file: &FileId) -> Self {
+        if !openai::has(member::SET_WIDGET_STATE) {
+            self.error = Some(HostError::Unsupported("images by id".into()));
+        }
         self.image_ids.push(Json::string(&file.0));
         self
     }
@@ -69,9 +72,6 @@ impl ModelContext {
     fn into_part(self) -> Result<Json> {
         if let Some(error) = self.error {
             return Err(error);
-        }
-        if !self.image_ids.is_empty() && !openai::has(member::SET_WIDGET_STATE) {
-            return Err(HostError::Unsupported("images by id".into()));
         }
         let update = UpdateModelContext::new(self.content, self.data.as_ref());
         Ok(Json::array(&[update.0, Json::array(&self.image_ids)]))
@@ -88,13 +88,17 @@ impl From<String> for ModelContext {
 /// the host has been sent any context, so that a later view knows that there is some to take back.
 pub(super) const STANDING: &str = "context";
 
+/// How long to wait for the host to take an update, and then before each further attempt.
+const PATIENCE: Millis = 5000.0;
+const RETRIES_MS: [f64; 3] = [250.0, 2000.0, 10_000.0];
+
 /// Each update replaces the last, so the parts of the context are kept, and sent together.
 pub(crate) struct Briefing {
     session: Rc<Session>,
     /// Each source's `[update, image ids]`.
     parts: Json,
-    /// What the host is known to hold.
-    held: RefCell<Option<Json>>,
+    /// What the host is known to hold: null before the first update, and false while one is in doubt.
+    held: JsonCell,
 }
 
 impl Briefing {
@@ -102,7 +106,7 @@ impl Briefing {
         session.extension(|| Self {
             session: session.clone(),
             parts: Json::empty(),
-            held: RefCell::default(),
+            held: JsonCell::default(),
         })
     }
 
@@ -125,9 +129,30 @@ impl Briefing {
     /// update replaces another's, so a view with nothing to say, or to take back, stays silent.
     pub fn has_news(&self) -> bool {
         let (update, images) = self.whole();
-        match &*self.held.borrow() {
+        match Some(self.held.get()).filter(|held| !held.0.is_null()) {
             Some(held) => !held.same_as(&Json::array(&[update.0, images])),
-            None => !is_empty(&update, &images) || self.session.recall(STANDING).is_object(),
+            None if !is_empty(&update, &images) => true,
+            // What was said before is not for a copy in the host's modal to take back.
+            None => {
+                self.session.recall(STANDING).is_object() && self.session.modal_params().is_none()
+            }
+        }
+    }
+
+    /// Sends all that there is to say, and again if that is lost, which does no harm.
+    pub async fn deliver(&self) -> Result<()> {
+        let mut retries = RETRIES_MS.into_iter();
+        loop {
+            let sent = self.send(PATIENCE).await;
+            match retries.next() {
+                Some(delay) if sent.as_ref().is_err_and(HostError::is_lost) => {
+                    timer::sleep(delay).await;
+                }
+                _ => return sent,
+            }
+            if !self.has_news() {
+                return Ok(());
+            }
         }
     }
 
@@ -141,7 +166,7 @@ impl Briefing {
         let is_cleared = is_empty(&update, &images);
         let standing = session.recall(STANDING).merged(&Json::NULL);
         session.keep(STANDING, &standing);
-        self.held.replace(Some(Json::NULL));
+        self.held.set(false.into());
 
         let sent = match has_bridge {
             true => session.request(update, Delivery { timeout, ..Delivery::PLAIN }).await,
@@ -163,7 +188,7 @@ impl Briefing {
         };
         let parts = WidgetState::new(Some(&model_content), None, Some(&images));
         widget_state::write(session, parts).await?;
-        self.held.replace(Some(sending));
+        self.held.set(sending);
         if is_cleared && is_empty(&update, &images) {
             session.keep(STANDING, &Json::NULL);
         }
@@ -189,13 +214,14 @@ impl Briefing {
 }
 
 fn is_empty(update: &UpdateModelContext<Json>, images: &Json) -> bool {
-    update.content().is_empty() && update.structured_content().is_none() && images.items().is_empty()
+    update.content().is_empty()
+        && update.structured_content().is_none()
+        && images.items().is_empty()
 }
 
 /// The blocks as one text, if all are text.
 pub(super) fn only_text(blocks: &[Block<Json>]) -> Option<String> {
-    let texts: Option<Vec<String>> = blocks.iter().map(Block::text).collect();
-    Some(texts?.join("\n\n"))
+    blocks.iter().all(|block| block.text().is_some()).then(|| Block::joined(blocks, "\n\n"))
 }
 
 impl Host {

@@ -109,7 +109,10 @@ impl Completion {
     pub fn tool_uses<T: Tool>(&self) -> Result<Vec<(String, T)>> {
         let is_use = |block: &ToolUse<Json>| block.name().is_some_and(|name| name == T::NAME);
         let uses = self.blocks().into_iter().map(ToolUse).filter(is_use).map(|block| {
-            Ok((block.id().unwrap_or_default(), block.input().unwrap_or_else(Json::empty).decode()?))
+            Ok((
+                block.id().unwrap_or_default(),
+                block.input().unwrap_or_else(Json::empty).decode()?,
+            ))
         });
         uses.collect()
     }

@@ -72,7 +72,8 @@ impl Host {
     async fn list<R: ListRequest<Json>, T: DeserializeOwned>(self) -> Result<Vec<T>> {
         let (mut items, mut cursor) = (Vec::new(), None);
         for _ in 0..MAX_PAGES {
-            let (page, next) = R::split(self.ask(R::page(cursor.as_deref()), Delivery::PLAIN).await?);
+            let (page, next) =
+                R::split(self.ask(R::page(cursor.as_deref()), Delivery::PLAIN).await?);
             items.append(&mut page.unwrap_or(Json::NULL).decode()?);
             cursor = next;
             if cursor.is_none() {

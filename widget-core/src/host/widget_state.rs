@@ -2,25 +2,27 @@
 //!
 //! The model reads all of a plain object, so only the three-part form is ever written.
 
-use std::{cell::RefCell, rc::Rc};
+use std::rc::Rc;
 
 use widget_protocol::wire::{member, message::openai::WidgetState};
 
 use crate::{
     Json, Result,
     bridge::Payload,
+    browser::JsonCell,
     session::{DEFAULT_TIMEOUT, Session},
 };
 
 /// The parts that this view has written. Hosts echo writes late, so for those this is the truth.
-struct Written(RefCell<Json>);
+#[derive(Default)]
+struct Written(JsonCell);
 
 fn written(session: &Session) -> Rc<Written> {
-    session.extension(|| Written(Json::empty().into()))
+    session.extension(Written::default)
 }
 
 pub(crate) fn read(session: &Session) -> WidgetState<Json> {
-    WidgetState(held_by_host(session).merged(&written(session).0.borrow()))
+    WidgetState(held_by_host(session).merged(&written(session).0.get()))
 }
 
 fn held_by_host(session: &Session) -> Json {
@@ -43,11 +45,12 @@ pub(crate) async fn write(session: &Session, WidgetState(parts): WidgetState<Jso
         return Ok(());
     }
     let written = written(session);
-    let before = written.0.replace_with(|known| known.merged(&parts));
-    let after = written.0.borrow().clone();
+    let before = written.0.get();
+    written.0.merge(&parts);
+    let after = written.0.get();
     let result = session.call_member(member::SET_WIDGET_STATE, &[state], DEFAULT_TIMEOUT).await;
-    if result.is_err() && written.0.borrow().0 == after.0 {
-        written.0.replace(before);
+    if result.is_err() && written.0.get().0 == after.0 {
+        written.0.set(before);
     }
     result.map(drop)
 }

@@ -98,14 +98,14 @@ impl<P: Payload> Calls<P> {
         self.calls.iter_mut().find(explains).map(|call| call.inputs |= route as u8).is_some()
     }
 
-    /// `fits` says whether the result could be the opening tool's. Until that call `has_ended`, a
-    /// result that fits is taken for its own, however much it looks like an echo.
+    /// `fits` says whether the result could be the opening tool's. While one `is_awaited`, a result
+    /// that fits is taken for it, however much it looks like an echo.
     pub fn judge(
         &mut self,
         result: &ToolResult<P>,
         route: Route,
         fits: &dyn Fn() -> bool,
-        has_ended: bool,
+        is_awaited: bool,
     ) -> Verdict {
         if self.calls.is_empty() {
             return Verdict::Real;
@@ -113,7 +113,7 @@ impl<P: Payload> Calls<P> {
         let (said, fits, mut verdict) = (gist(result), fits(), Verdict::Real);
         for call in &mut self.calls {
             let is_announced = call.inputs != 0 && call.results & route as u8 == 0;
-            let is_likely = !fits || is_announced && has_ended;
+            let is_likely = !fits || is_announced && !is_awaited;
             let is_echo = match &call.stage {
                 Stage::Answered(Some(reply), _) => is_likely && reply.same_as(&said),
                 Stage::Abandoned => is_announced && !fits,
@@ -128,16 +128,22 @@ impl<P: Payload> Calls<P> {
                 return Verdict::Echo;
             }
         }
-        if let Verdict::Real = verdict {
-            // The echo of an answered call would have come before this.
-            let answered = self.calls.iter_mut().filter(|it| matches!(it.stage, Stage::Answered(..)));
-            answered.for_each(|call| call.results = BOTH_ROUTES);
-        }
         verdict
+    }
+
+    /// Takes the news that a real result has just come. Any echo of a call's arguments would have
+    /// come before it, and so would that of a reply.
+    pub fn expect_no_echoes(&mut self) {
+        for call in &mut self.calls {
+            call.arguments = None;
+            if let Stage::Answered(..) = call.stage {
+                call.results = BOTH_ROUTES;
+            }
+        }
     }
 }
 
 /// What a result says, in a form that is the same by either route.
 fn gist<P: Payload>(result: &ToolResult<P>) -> P {
-    result_data(result).ok().flatten().unwrap_or_else(|| P::string(&result.text()))
+    result_data(result).ok().flatten().unwrap_or_else(|| P::string(&result.text_for_user()))
 }

@@ -69,9 +69,8 @@ impl<P: Payload> Ledger<P> {
     /// Reads data again, at the view's wish.
     pub fn refresh(&mut self, shape: &Rc<dyn Shape<P>>, now: Millis) {
         for replica in self.data.replicas.iter_mut().filter(|it| it.is(Some(shape))) {
-            (replica.reading, replica.is_asked) = (None, true);
-            replica.start_read(None, now);
-            replica.owe_read(now);
+            replica.is_asked = true;
+            outdate(replica, now);
         }
         self.handle_timeout(now);
     }
@@ -185,8 +184,8 @@ impl<P: Payload> Ledger<P> {
         // Hosts replay an old result when they remount a view.
         replica.owe_read(now + AFTER_PAINT);
 
-        let is_same_subject =
-            before.is_some_and(|old| replica.read_call(None).is_some_and(|it| it.0.same_as(&old.0)));
+        let is_same_subject = before
+            .is_some_and(|old| replica.read_call(None).is_some_and(|it| it.0.same_as(&old.0)));
         for write in &mut self.data.writes.queue {
             write.shown_in.take_if(|shape| !is_same_subject && replica.is(Some(shape)));
         }
@@ -232,7 +231,7 @@ impl<P: Payload> Ledger<P> {
     fn end_read(&mut self, id: CallId, data: Result<P>, now: Millis) {
         if let Some(replica) = self.data.replicas.iter_mut().find(|it| it.reading == Some(id))
             && let Some(has_changed) = replica.end_read(data, now)
-            && self.data.writes.take_read(has_changed)
+            && self.data.writes.take_read(replica.snapshot.as_deref().filter(|_| has_changed))
         {
             self.events.push_back(Event::Backlog);
         }

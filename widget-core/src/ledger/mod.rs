@@ -15,8 +15,8 @@ use std::{collections::VecDeque, rc::Rc};
 pub use calls::Route;
 use calls::{Calls, Verdict};
 use data::Data;
-pub use opening::{Expected, ToolState, result_data};
 use opening::Opening;
+pub use opening::{Expected, ToolState, result_data};
 pub use replica::{Shape, Snapshot, Source, Standing};
 use widget_protocol::wire::{
     Payload,
@@ -139,34 +139,8 @@ impl<P: Payload> Ledger<P> {
 
     /// Takes a result that the host has announced, which names no call.
     pub fn handle_result(&mut self, result: ToolResult<P>, route: Route, now: Millis) {
-        let (data, opening) = (result_data(&result), &self.opening);
-        let fits = || opening.fits(&data);
-        let is_news = match self.calls.judge(&result, route, &fits, opening.has_ended()) {
-            Verdict::Wait => {
-                if self.suspects.len() == MAX_SUSPECTS {
-                    self.suspects.remove(0);
-                }
-                return self.suspects.push((result, route));
-            }
-            Verdict::Echo => {
-                self.opening.held_input = None;
-                false
-            }
-            Verdict::Real => {
-                self.suspects.clear();
-                if let Some(input) = self.opening.held_input.take() {
-                    self.take_input(input);
-                }
-                if let Some(meta) = result.meta() {
-                    self.events.push_back(Event::Meta(meta));
-                }
-                self.opening.take_result(data.clone())
-            }
-        };
-        if is_news {
-            self.announce_result(now);
-        } else if let Ok(Some(data)) = data {
-            (self.advance)(self, Cause::Ignored(data), now);
+        if let Verdict::Real = self.judge(result, route, now) {
+            self.calls.expect_no_echoes();
         }
     }
 
@@ -196,7 +170,7 @@ impl<P: Payload> Ledger<P> {
         }
         (self.advance)(self, Cause::Reply { id, data, wrote }, now);
         for (result, route) in std::mem::take(&mut self.suspects) {
-            self.handle_result(result, route, now);
+            self.judge(result, route, now);
         }
     }
 
@@ -226,9 +200,46 @@ impl<P: Payload> Ledger<P> {
         id
     }
 
+    /// Acts on a result, or keeps it until it can be told from an echo.
+    fn judge(&mut self, result: ToolResult<P>, route: Route, now: Millis) -> Verdict {
+        let (data, opening) = (result_data(&result), &self.opening);
+        let is_awaited = opening.has_new_input || !opening.has_ended();
+        let verdict = self.calls.judge(&result, route, &|| opening.fits(&data), is_awaited);
+        let is_news = match verdict {
+            Verdict::Wait => {
+                if self.suspects.len() == MAX_SUSPECTS {
+                    self.suspects.remove(0);
+                }
+                self.suspects.push((result, route));
+                return verdict;
+            }
+            Verdict::Echo => {
+                self.opening.held_input = None;
+                false
+            }
+            Verdict::Real => {
+                self.suspects.clear();
+                if let Some(input) = self.opening.held_input.take() {
+                    self.take_input(input);
+                }
+                if let Some(meta) = result.meta() {
+                    self.events.push_back(Event::Meta(meta));
+                }
+                self.opening.has_new_input = false;
+                self.opening.take_result(data.clone())
+            }
+        };
+        if is_news {
+            self.announce_result(now);
+        } else if let Ok(Some(data)) = data {
+            (self.advance)(self, Cause::Ignored(data), now);
+        }
+        verdict
+    }
+
     fn take_input(&mut self, input: P) {
         if !self.opening.input.as_ref().is_some_and(|known| known.same_as(&input)) {
-            self.opening.input = Some(input);
+            (self.opening.input, self.opening.has_new_input) = (Some(input), true);
             self.events.push_back(Event::Input);
         }
     }

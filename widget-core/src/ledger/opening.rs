@@ -51,6 +51,8 @@ pub(super) struct Opening<P> {
     pub partial_input: Option<P>,
     /// Arguments that match a call of the view's. The next result shows whether they were real.
     pub held_input: Option<P>,
+    /// The host has announced new arguments, and no result since.
+    pub has_new_input: bool,
     pub expected: Option<Expected<P>>,
     /// The call that is fetching the data which the host did not pass on.
     pub fetching: Option<CallId>,
@@ -64,6 +66,7 @@ impl<P: Payload> Opening<P> {
             input: None,
             partial_input: None,
             held_input: None,
+            has_new_input: false,
             expected: None,
             fetching: None,
             outcome: ToolState::Pending,
@@ -131,11 +134,12 @@ impl<P: Payload> Opening<P> {
 /// A tool result's data, which some hosts pass on only as JSON in a text block.
 pub fn result_data<P: Payload>(result: &ToolResult<P>) -> Result<Option<P>> {
     if result.is_error() == Some(true) {
-        return Err(HostError::ToolFailed(result.text()));
+        return Err(HostError::ToolFailed(result.text_for_user()));
     }
     if let Some(data) = result.structured_content() {
         return Ok(Some(data));
     }
-    let data = result.texts().iter().rev().find_map(|text| P::parse(text).filter(P::is_object));
+    let data =
+        result.content().iter().rev().find_map(|it| P::parse(&it.text()?).filter(P::is_object));
     data.map(|data| check_limits(&data).map(|()| data)).transpose()
 }

@@ -120,7 +120,7 @@ impl<P: Payload> Replica<P> {
     }
 
     pub fn owe_read(&mut self, at: Millis) {
-        self.owed = self.owed.or(Some(at));
+        self.owed = earliest(self.owed, Some(at));
     }
 
     /// A read that is under way may have been answered before a change that is now known of.

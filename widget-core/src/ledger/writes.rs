@@ -5,7 +5,7 @@
 
 use std::{any::Any, rc::Rc};
 
-use widget_protocol::wire::{Payload, code, message::CallTool};
+use widget_protocol::wire::{Payload, message::CallTool};
 
 use super::{CallId, Shape, Snapshot};
 use crate::{HostError, Result, bridge::Millis};
@@ -23,6 +23,8 @@ const MAX_JOURNALLED_BYTES: usize = 16 << 10;
 pub trait Change<P> {
     /// Applies the outcome that is expected.
     fn guess(&self, data: &mut dyn Any);
+    /// Whether the data has that outcome already.
+    fn is_shown_by(&self, data: &dyn Any) -> bool;
     /// The snapshot that follows from the write's result, if one does.
     fn settle(&self, before: Option<&dyn Any>, result: &P) -> Result<Option<Snapshot>>;
     /// Hears that the write has succeeded. Only the driver calls it.
@@ -100,15 +102,15 @@ pub(super) struct Writes<P> {
     /// The call that carries the first.
     pub sending: Option<CallId>,
     failure: Option<HostError>,
-    /// The failed write sets something, and may have done so. A read that shows a change settles it.
-    is_failure_doubtful: bool,
+    /// The failed write, if it sets something and may have done so. The next read settles that.
+    doubtful: Option<Rc<dyn Change<P>>>,
     lost: Vec<Entry<P>>,
 }
 
 impl<P: Payload> Writes<P> {
     pub fn new() -> Self {
         let (queue, lost) = (Vec::new(), Vec::new());
-        Self { queue, sending: None, failure: None, is_failure_doubtful: false, lost }
+        Self { queue, sending: None, failure: None, doubtful: None, lost }
     }
 
     pub fn backlog(&self) -> Backlog<P> {
@@ -118,7 +120,7 @@ impl<P: Payload> Writes<P> {
 
     pub fn push(&mut self, write: Write<P>, shown_in: Rc<dyn Shape<P>>, now: Millis) {
         self.lost.clear();
-        self.is_failure_doubtful = false;
+        self.doubtful = None;
         self.failure = (self.queue.len() >= MAX_WRITES)
             .then(|| HostError::TooLarge("at most 1,000 changes can wait to be saved".into()));
         if self.failure.is_none() {
@@ -146,31 +148,27 @@ impl<P: Payload> Writes<P> {
     }
 
     /// Whether to send the first write again, which is done once if its reply was lost on the way.
-    /// A refusal may be the user's own, so it is final.
     pub fn repeats_after(&mut self, error: &HostError, now: Millis) -> bool {
-        let is_lost = matches!(
-            error,
-            HostError::TimedOut
-                | HostError::Refused { code: Some(code::INTERNAL_ERROR | code::TIMED_OUT), .. }
-        );
         self.queue.first_mut().is_some_and(|first| {
-            is_lost
+            error.is_lost()
                 && first.entry.may_repeat(now)
                 && !std::mem::replace(&mut first.has_been_repeated, true)
         })
     }
 
     pub fn fail(&mut self, write: &Queued<P>, error: HostError, now: Millis) {
-        self.is_failure_doubtful = self.failure.is_none()
+        let is_doubtful = self.failure.is_none()
             && self.queue.is_empty()
             && write.entry.may_repeat(now)
             && matches!(error, HostError::TimedOut | HostError::Refused { .. });
+        self.doubtful = write.change.clone().filter(|_| is_doubtful);
         self.failure = Some(error);
     }
 
-    /// Takes a read's word on whether the data has changed. Returns whether a failure is withdrawn.
-    pub fn take_read(&mut self, has_changed: bool) -> bool {
-        let is_withdrawn = std::mem::take(&mut self.is_failure_doubtful) && has_changed;
+    /// Takes a read's data, if that was news. Returns whether a failure is withdrawn.
+    pub fn take_read(&mut self, news: Option<&dyn Any>) -> bool {
+        let is_withdrawn =
+            self.doubtful.take().zip(news).is_some_and(|(write, data)| write.is_shown_by(data));
         if is_withdrawn {
             self.failure = None;
         }

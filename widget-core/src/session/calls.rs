@@ -1,13 +1,11 @@
 //! Requests as futures, and the choice between the bridge and a `window.openai` alias.
 
-use std::{cell::RefCell, pin::pin, rc::Rc};
-
-use futures::{
-    TryFutureExt,
-    channel::oneshot,
-    future::{Either, select},
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
 };
-use gloo_timers::future::TimeoutFuture;
+
+use futures::{TryFutureExt, channel::oneshot};
 use widget_protocol::wire::{
     Message, Object, Request,
     message::{CallTool, RequestMeta},
@@ -17,7 +15,7 @@ use super::{Link, Session, Topic};
 use crate::{
     HostError, Result,
     bridge::{CallId, Millis, Payload, check_limits},
-    browser::{Json, now, openai, timer_delay},
+    browser::{Json, now, openai, timer},
 };
 
 /// The official SDK's.
@@ -86,7 +84,7 @@ impl Session {
     /// `alias` to turn to.
     pub async fn linked(&self, alias: Option<&str>) -> Link {
         let has_alias = || self.link.get() == Link::NoBridge && alias.is_some_and(openai::has);
-        while self.bridge.borrow().is_connecting() && !has_alias() {
+        while self.bridge().is_connecting() && !has_alias() {
             self.next(Topic::Link).await;
         }
         self.link.get()
@@ -95,7 +93,7 @@ impl Session {
     /// Waits for the next change of `topic`.
     pub(super) async fn next(&self, topic: Topic<'static>) {
         let (wake, woken) = oneshot::channel();
-        let wake = std::cell::Cell::new(Some(wake));
+        let wake = Cell::new(Some(wake));
         let _subscription = self.subscribe(topic, Rc::new(move |_| drop(wake.take())));
         let _: Result<Result<Json>, _> = woken.await;
     }
@@ -141,12 +139,12 @@ impl Session {
         if self.link.get() == Link::Closed {
             return Err(HostError::Closed);
         }
-        let timeout = TimeoutFuture::new(timer_delay(timeout));
-        let Either::Left((value, _)) = select(pin!(openai::call(name, arguments)), timeout).await
-        else {
-            return Err(HostError::TimedOut);
-        };
-        let value = Some(value?)
+        let (sender, settled) = oneshot::channel();
+        let sender = Cell::new(Some(sender));
+        let settle = Rc::new(move |result| _ = sender.take().map(|sender| sender.send(result)));
+        openai::call(name, arguments, settle.clone());
+        let _timer = timer::after(timeout, Box::new(move || settle(Err(HostError::TimedOut))));
+        let value = Some(settled.await.unwrap_or(Err(HostError::Closed))?)
             .filter(|value| !value.0.is_null_or_undefined())
             .unwrap_or_else(Json::empty);
         check_limits(&value).map(|()| value)
@@ -164,12 +162,12 @@ impl Session {
             Some(call) => params.with("_meta", &call.meta().0.merged(&RequestMeta::new(&token).0)),
             None => params.clone(),
         };
-        let id = self.bridge.borrow_mut().request(method, &with_token, *timeout, now());
+        let id = self.bridge().request(method, &with_token, *timeout, now());
         let (settle, settled) = oneshot::channel();
         self.calls.0.borrow_mut().push(Waiter { id, settle, on_progress: on_progress.clone() });
         let _cancel = Finally(|| {
             if self.calls.take(id).is_some() {
-                self.bridge.borrow_mut().cancel(id);
+                self.bridge().cancel(id);
                 self.transmit();
             }
         });

@@ -13,13 +13,12 @@ mod tools;
 mod topics;
 
 use std::{
-    any::Any,
-    cell::{Cell, RefCell},
+    any::{Any, TypeId},
+    cell::{Cell, RefCell, RefMut},
     rc::Rc,
 };
 
 pub(crate) use calls::{DEFAULT_TIMEOUT, Delivery};
-use gloo_timers::callback::Timeout;
 pub(crate) use teardown::{Flush, Stage};
 pub(crate) use tools::hidden_part;
 pub(crate) use topics::{Subscription, Topic};
@@ -35,7 +34,12 @@ use widget_protocol::wire::{
 use crate::{
     bridge::{Bridge, Event, Payload},
     browser::{
-        Json, forms, notice::Notice, now, openai, page::Page, theme::HostStyles, timer_delay,
+        Json, JsonCell, forms,
+        notice::Notice,
+        now, openai,
+        page::Page,
+        theme::HostStyles,
+        timer::{self, Timeout},
         transport,
     },
 };
@@ -55,7 +59,7 @@ pub(crate) struct Session {
     timer: Cell<Option<Timeout>>,
     /// The window's listeners, dropped at teardown.
     listeners: Cell<Option<Box<dyn Any>>>,
-    size: RefCell<size::Size>,
+    size: size::Size,
     styles: RefCell<HostStyles>,
     topics: topics::Topics,
     calls: calls::Calls,
@@ -69,8 +73,8 @@ pub(crate) struct Session {
     pub unsupported: Json,
     pub notices: notices::Notices,
     pub link: Cell<Link>,
-    handshake: RefCell<InitializeResult<Json>>,
-    context: RefCell<Json>,
+    handshake: JsonCell,
+    context: JsonCell,
 }
 
 impl Session {
@@ -83,7 +87,7 @@ impl Session {
             bridge: Bridge::new(params, asked.is_some(), now()).into(),
             timer: None.into(),
             listeners: None.into(),
-            size: RefCell::default(),
+            size: Default::default(),
             styles: RefCell::default(),
             topics: Default::default(),
             calls: Default::default(),
@@ -94,9 +98,12 @@ impl Session {
             unsupported: Json::empty(),
             notices: Default::default(),
             link: Link::Connecting.into(),
-            handshake: InitializeResult(Json::NULL).into(),
-            context: Json::empty().into(),
+            handshake: JsonCell::default(),
+            context: JsonCell::default(),
         });
+
+        session.context.set(Json::empty());
+        session.bridge().skip_ids(js_sys::Date::now() as u64 as u32 % (1 << 30));
 
         let (hears_messages, hears_globals) = (session.clone(), session.clone());
         session.listeners.set(Some(Box::new((
@@ -107,10 +114,10 @@ impl Session {
         session.read_globals();
         let (early, late) = page.map_or((Json::NULL, None), |page| page.take_backlog());
         if late.is_some() {
-            session.bridge.borrow_mut().skip_confirmation();
+            session.bridge().skip_confirmation();
         }
         while let Some(message) = early.shift() {
-            session.bridge.borrow_mut().handle_message(&message, now());
+            session.bridge().handle_message(&message, now());
         }
         session.pump();
         session.clone().catch_up(late.unwrap_or(Json::NULL));
@@ -132,23 +139,23 @@ impl Session {
     }
 
     pub fn notify_raw(&self, method: &str, params: &Json) {
-        self.bridge.borrow_mut().notify(method, params);
+        self.bridge().notify(method, params);
         self.transmit();
     }
 
     pub fn respond(&self, id: &Json, answer: Result<Json, (i32, &str)>) {
-        self.bridge.borrow_mut().respond(id, answer);
+        self.bridge().respond(id, answer);
         self.transmit();
     }
 
     /// The host's answer to the handshake.
     pub fn handshake(&self) -> InitializeResult<Json> {
-        self.handshake.borrow().clone()
+        InitializeResult(self.handshake.get())
     }
 
     /// The host context, with every change so far.
     pub fn context(&self) -> HostContext<Json> {
-        HostContext(self.context.borrow().clone())
+        HostContext(self.context.get())
     }
 
     /// One of `hostCapabilities`, by dotted path.
@@ -158,21 +165,34 @@ impl Session {
 
     /// This session's one value of type `T`, made on first use.
     pub fn extension<T: 'static>(&self, make: impl FnOnce() -> T) -> Rc<T> {
-        let known = self.extensions.borrow().iter().find_map(|it| it.clone().downcast().ok());
+        let known = self.extension_by_id(TypeId::of::<T>()).and_then(|it| it.downcast().ok());
         known.unwrap_or_else(|| {
             let made = Rc::new(make());
-            self.extensions.borrow_mut().push(made.clone());
+            self.add_extension(made.clone());
             made
         })
     }
 
+    fn extension_by_id(&self, id: TypeId) -> Option<Rc<dyn Any>> {
+        self.extensions.borrow().iter().find(|it| (***it).type_id() == id).cloned()
+    }
+
+    fn add_extension(&self, extension: Rc<dyn Any>) {
+        self.extensions.borrow_mut().push(extension);
+    }
+
+    /// Each `borrow_mut` puts its own place in the source into the page, so there is only this one.
+    fn bridge(&self) -> RefMut<'_, Bridge<Json>> {
+        self.bridge.borrow_mut()
+    }
+
     fn receive(self: &Rc<Self>, message: &Json) {
-        self.bridge.borrow_mut().handle_message(message, now());
+        self.bridge().handle_message(message, now());
         self.pump();
     }
 
     fn transmit(&self) {
-        while let Some(message) = { self.bridge.borrow_mut().poll_transmit() } {
+        while let Some(message) = { self.bridge().poll_transmit() } {
             transport::post(&message);
         }
     }
@@ -180,15 +200,18 @@ impl Session {
     /// Does all that the bridge asks for.
     fn pump(self: &Rc<Self>) {
         self.transmit();
-        while let Some(event) = { self.bridge.borrow_mut().poll_event() } {
+        while let Some(event) = { self.bridge().poll_event() } {
             self.handle(event);
         }
-        let wake = self.bridge.borrow().poll_timeout().map(|deadline| {
+        let wake = self.bridge().poll_timeout().map(|deadline| {
             let session = self.clone();
-            Timeout::new(timer_delay(deadline - now()), move || {
-                session.bridge.borrow_mut().handle_timeout(now());
-                session.pump();
-            })
+            timer::after(
+                deadline - now(),
+                Box::new(move || {
+                    session.bridge().handle_timeout(now());
+                    session.pump();
+                }),
+            )
         });
         self.timer.set(wake);
     }
@@ -197,7 +220,7 @@ impl Session {
         match event {
             Event::Connected(result) => {
                 self.read_globals();
-                self.handshake.replace(InitializeResult(result));
+                self.handshake.set(result);
                 self.patch_context(&self.handshake().host_context());
                 self.set_notice(notices::CONNECTION, None);
                 self.set_link(Link::Connected);
@@ -242,7 +265,7 @@ impl Session {
     /// Merges shallowly, as the official SDK does.
     pub fn patch_context(&self, patch: &HostContext<Json>) {
         if patch.0.is_object() {
-            self.context.replace_with(|context| context.merged(&patch.0));
+            self.context.merge(&patch.0);
             self.styles.borrow_mut().apply(patch);
             self.changed(Topic::Context);
         }

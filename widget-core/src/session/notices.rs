@@ -13,7 +13,8 @@ pub(super) const TOOL: Source = 1;
 #[derive(Default)]
 pub(crate) struct Notices {
     current: RefCell<Vec<(Source, Notice)>>,
-    shown: Cell<Vec<Shown>>,
+    shown: Cell<Option<Shown>>,
+    is_saving: Cell<bool>,
     hook_sources: Cell<Source>,
 }
 
@@ -53,13 +54,18 @@ impl Session {
         self.show_notices();
     }
 
+    /// Marks the view while it shows changes that the server has not confirmed.
+    pub fn set_saving(&self, is_saving: bool) {
+        if self.notices.is_saving.replace(is_saving) != is_saving {
+            self.show_notices();
+        }
+    }
+
     /// Hands the notices to a view that listens for them, or else shows them.
     pub fn show_notices(&self) {
-        let mut shown = Vec::new();
-        if !self.publish(Topic::Notices, &crate::Json::NULL) {
-            shown.extend(self.notices.distinct().iter().rev().map(Notice::show));
-        }
-        self.notices.shown.set(shown);
+        let is_taken = self.publish(Topic::Notices, &crate::Json::NULL);
+        let notices = if is_taken { Vec::new() } else { self.notices.distinct() };
+        self.notices.shown.set(Shown::new(&notices, self.notices.is_saving.get()));
         self.measure_soon();
     }
 }

@@ -1,11 +1,10 @@
 //! Drives the ledger: tells it what the host says of tools, and makes the calls that it asks for.
 
 use std::{
-    cell::{Cell, RefCell},
+    cell::{Cell, RefCell, RefMut},
     rc::Rc,
 };
 
-use gloo_timers::{callback::Timeout, future::TimeoutFuture};
 use js_sys::Date;
 use wasm_bindgen_futures::spawn_local;
 use widget_protocol::wire::{
@@ -20,7 +19,12 @@ use super::{Delivery, Session, Topic, calls::Finally, notices};
 use crate::{
     HostError, Result, ToolState,
     bridge::{Millis, Payload, check_limits},
-    browser::{Json, notice::Notice, timer_delay, watch::Neighbours},
+    browser::{
+        Json, JsonCell,
+        notice::Notice,
+        timer::{self, Timeout},
+        watch::Neighbours,
+    },
     ledger::{Backlog, CallId, Event, Ledger, Route},
 };
 
@@ -29,39 +33,39 @@ pub(super) struct Tools {
     ledger: RefCell<Ledger<Json>>,
     timer: Cell<Option<Timeout>>,
     /// The `_meta` of the opening call's results.
-    meta: RefCell<Option<Json>>,
+    meta: JsonCell,
 }
 
 impl Session {
     /// Gives the ledger news or a command, with the time, and does all that follows from it.
     /// The time is the wall clock's, because the journal carries it from one view to the next.
     pub fn tell(self: &Rc<Self>, news: impl FnOnce(&mut Ledger<Json>, Millis)) {
-        news(&mut self.tools.ledger.borrow_mut(), Date::now());
+        news(&mut self.ledger(), Date::now());
         self.pump_ledger();
     }
 
     pub fn input(&self) -> Option<Json> {
-        self.tools.ledger.borrow().input()
+        self.ledger().input()
     }
 
     pub fn partial_input(&self) -> Option<Json> {
-        self.tools.ledger.borrow().partial_input()
+        self.ledger().partial_input()
     }
 
     pub fn result(&self) -> ToolState<Json> {
-        self.tools.ledger.borrow().result()
+        self.ledger().result()
     }
 
     pub fn meta(&self) -> Option<Json> {
-        self.tools.meta.borrow().clone()
+        Some(self.tools.meta.get()).filter(Json::is_object)
     }
 
     pub fn unsaved(&self) -> usize {
-        self.tools.ledger.borrow().unsaved()
+        self.ledger().unsaved()
     }
 
     pub fn backlog(&self) -> Backlog<Json> {
-        self.tools.ledger.borrow().backlog()
+        self.ledger().backlog()
     }
 
     pub fn neighbours(&self) -> Rc<Neighbours> {
@@ -75,9 +79,10 @@ impl Session {
         writes: bool,
         delivery: Delivery,
     ) -> Result<ToolResult<Json>> {
-        let id = self.tools.ledger.borrow_mut().start_call(&call, writes);
+        let id = self.ledger().start_call(&call, writes);
         let reply = Cell::new(None);
-        let _ended = Finally(|| self.end_call(id, reply.take().unwrap_or(Err(HostError::TimedOut))));
+        let _ended =
+            Finally(|| self.end_call(id, reply.take().unwrap_or(Err(HostError::TimedOut))));
         let result = self.send_call(call, delivery).await;
         reply.set(Some(result.clone()));
         result
@@ -108,7 +113,7 @@ impl Session {
         let known = self.meta().unwrap_or_else(Json::empty);
         let merged = known.merged(meta);
         if meta.is_object() && !merged.same_as(&known) {
-            self.tools.meta.replace(Some(merged));
+            self.tools.meta.set(merged);
             self.changed(Topic::Hidden);
         }
     }
@@ -118,8 +123,12 @@ impl Session {
         self.tell(|ledger, now| ledger.handle_dropped(error, now));
     }
 
+    fn ledger(&self) -> RefMut<'_, Ledger<Json>> {
+        self.tools.ledger.borrow_mut()
+    }
+
     fn pump_ledger(self: &Rc<Self>) {
-        while let Some(event) = { self.tools.ledger.borrow_mut().poll_event() } {
+        while let Some(event) = { self.ledger().poll_event() } {
             match event {
                 Event::Call(id, call) => spawn_local(self.clone().make_call(id, call)),
                 Event::Input => self.changed(Topic::Input),
@@ -131,10 +140,10 @@ impl Session {
                 Event::Saved(change, snapshot) => change.saved(&*snapshot),
             }
         }
-        let wake = self.tools.ledger.borrow().poll_timeout().map(|deadline| {
+        let wake = self.ledger().poll_timeout().map(|deadline| {
             let session = self.clone();
             let wake = move || session.tell(Ledger::handle_timeout);
-            Timeout::new(timer_delay(deadline - Date::now()), wake)
+            timer::after(deadline - Date::now(), Box::new(wake))
         });
         self.tools.timer.set(wake);
     }
@@ -160,7 +169,7 @@ impl Session {
         };
         if !reply.as_ref().is_ok_and(|result| result.is_error() != Some(true)) {
             // The view must have drawn a write's guess, or it would not see it taken back.
-            TimeoutFuture::new(0).await;
+            timer::sleep(0.0).await;
         }
         self.end_call(id, reply);
     }

@@ -4,7 +4,7 @@ use widget_core::{
     bridge::{Bridge, Event::*, MAX_MESSAGE_BYTES, MAX_MESSAGE_DEPTH},
 };
 
-use crate::{Json, TIMEOUT, View, nested};
+use crate::{TIMEOUT, View, nested};
 
 fn hello() -> Value {
     json!({ "id": 0, "method": "ui/initialize", "params": { "app": 1 } })
@@ -29,21 +29,21 @@ fn calls_wait_for_the_handshake() {
     view.bridge.cancel(withdrawn);
     view.check(&[hello()], &[]);
     view.hear(json!({ "id": 0, "result": { "a": 1 } }));
-    view.check(&[initialized(), call(first), call(last)], &[Connected(Json(json!({ "a": 1 })))]);
+    view.check(&[initialized(), call(first), call(last)], &[Connected(json!({ "a": 1 }))]);
 }
 
 #[test]
 fn a_handshake_that_the_loader_opened_is_not_opened_again() {
-    View { bridge: Bridge::new(Json(json!({})), true, 0.0), now: 0.0 }.check(&[], &[]);
+    View { bridge: Bridge::new(json!({}), true, 0.0), now: 0.0 }.check(&[], &[]);
 }
 
 #[test]
 fn a_handshake_that_the_loader_confirmed_is_not_confirmed_again() {
-    let mut view = View { bridge: Bridge::new(Json(json!({})), true, 0.0), now: 0.0 };
+    let mut view = View { bridge: Bridge::new(json!({}), true, 0.0), now: 0.0 };
     view.bridge.skip_confirmation();
     let held = view.call();
     view.hear(json!({ "id": 0, "result": {} }));
-    view.check(&[call(held)], &[Connected(Json(json!({})))]);
+    view.check(&[call(held)], &[Connected(json!({}))]);
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn a_lost_handshake_is_repeated_and_confirmed_once() {
     view.hear(json!({ "id": 0, "result": {} }));
     view.hear(json!({ "id": 0, "error": { "code": -32600, "message": "again?" } }));
     view.wait(60_000.0);
-    view.check(&[initialized()], &[Connected(Json(json!({})))]);
+    view.check(&[initialized()], &[Connected(json!({}))]);
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn a_silent_host_is_given_up_on_and_may_still_answer() {
         [Silent, ConnectFailed(HostError::TimedOut), Settled(held, Err(HostError::Closed))];
     view.check(&vec![hello(); 7], &events);
     view.hear(json!({ "id": 0, "result": {} }));
-    view.check(&[initialized()], &[Connected(Json(json!({})))]);
+    view.check(&[initialized()], &[Connected(json!({}))]);
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn errors_are_told_apart() {
         (json!({ "error": { "code": -32601 } }), Err(HostError::Unsupported("m".into()))),
         (json!({ "error": { "code": -32000, "message": "no" } }), refused(Some(-32000), "no")),
         (json!({ "error": "no" }), refused(None, "no")),
-        (json!({ "result": null }), Ok(Json(json!({})))),
+        (json!({ "result": null }), Ok(json!({}))),
     ] {
         let mut view = View::connected();
         let id = view.call();
@@ -121,7 +121,7 @@ fn progress_puts_the_time_out_off_and_a_late_reply_is_ignored() {
     view.wait(TIMEOUT - 1.0);
     view.hear(json!({ "method": "notifications/progress", "params": progress }));
     view.wait(TIMEOUT - 1.0);
-    view.check(&[call(id)], &[Progress(id, Json(progress))]);
+    view.check(&[call(id)], &[Progress(id, progress)]);
     view.wait(1.0);
     view.hear(json!({ "id": id, "result": {} }));
     view.check(&[cancelled(id)], &[Settled(id, Err(HostError::TimedOut))]);
@@ -133,7 +133,7 @@ fn closing_ends_calls_and_silences_the_view() {
     let id = view.call();
     view.bridge.close();
     view.hear(json!({ "id": "a", "method": "ping" }));
-    view.bridge.notify("n", &Json(json!({})));
+    view.bridge.notify("n", &json!({}));
     view.check(&[call(id)], &[Settled(id, Err(HostError::Closed))]);
 }
 
@@ -166,5 +166,5 @@ fn the_depth_limit_counts_neither_text_nor_the_last_allowed_level() {
     let mut view = View::connected();
     let params = json!([format!("\\\"{}", "[".repeat(500)), nested(MAX_MESSAGE_DEPTH - 2)]);
     view.hear(json!({ "method": "n", "params": params }));
-    view.check(&[], &[Incoming { id: None, method: "n".into(), params: Json(params) }]);
+    view.check(&[], &[Incoming { id: None, method: "n".into(), params: params }]);
 }

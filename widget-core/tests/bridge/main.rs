@@ -7,46 +7,19 @@ mod height;
 mod property;
 
 use serde_json::{Value, json};
-use widget_core::bridge::{Bridge, CallId, Event, Payload};
-
-#[derive(Clone, Debug, PartialEq)]
-struct Json(Value);
-
-impl Payload for Json {
-    fn string(text: &str) -> Self {
-        Self(text.into())
-    }
-    fn number(number: f64) -> Self {
-        Self(if number.fract() == 0.0 { json!(number as i64) } else { json!(number) })
-    }
-    fn object(fields: &[(&str, &Self)]) -> Self {
-        Self(fields.iter().map(|(key, value)| (*key, value.0.clone())).collect())
-    }
-    fn get(&self, key: &str) -> Option<Self> {
-        self.0.get(key).filter(|value| !value.is_null()).cloned().map(Self)
-    }
-    fn as_string(&self) -> Option<String> {
-        self.0.as_str().map(Into::into)
-    }
-    fn as_number(&self) -> Option<f64> {
-        self.0.as_f64()
-    }
-    fn to_text(&self) -> Option<String> {
-        Some(self.0.to_string())
-    }
-}
+use widget_core::bridge::{Bridge, CallId, Event};
 
 const TIMEOUT: f64 = 1000.0;
 
 /// A bridge and its clock.
 struct View {
-    bridge: Bridge<Json>,
+    bridge: Bridge<Value>,
     now: f64,
 }
 
 impl View {
     fn new() -> Self {
-        Self { bridge: Bridge::new(Json(json!({ "app": 1 })), false, 0.0), now: 0.0 }
+        Self { bridge: Bridge::new(json!({ "app": 1 }), false, 0.0), now: 0.0 }
     }
 
     fn connected() -> Self {
@@ -57,12 +30,12 @@ impl View {
     }
 
     fn call(&mut self) -> CallId {
-        self.bridge.request("m", &|_| Json(json!({})), TIMEOUT, self.now)
+        self.bridge.request("m", &|_| json!({}), TIMEOUT, self.now)
     }
 
     fn hear(&mut self, mut message: Value) {
         message["jsonrpc"] = "2.0".into();
-        self.bridge.handle_message(&Json(message), self.now);
+        self.bridge.handle_message(&message, self.now);
     }
 
     /// Lets time pass, waking the bridge whenever it asks.
@@ -75,8 +48,8 @@ impl View {
         self.now = end;
     }
 
-    fn drain(&mut self) -> (Vec<Value>, Vec<Event<Json>>) {
-        let sent = std::iter::from_fn(|| self.bridge.poll_transmit()).map(|Json(mut message)| {
+    fn drain(&mut self) -> (Vec<Value>, Vec<Event<Value>>) {
+        let sent = std::iter::from_fn(|| self.bridge.poll_transmit()).map(|mut message| {
             let version = message.as_object_mut().unwrap().remove("jsonrpc");
             assert_eq!(version, Some("2.0".into()));
             message
@@ -86,7 +59,7 @@ impl View {
 
     /// Asserts all that was sent and all that happened since the last check.
     #[track_caller]
-    fn check(&mut self, sent: &[Value], events: &[Event<Json>]) {
+    fn check(&mut self, sent: &[Value], events: &[Event<Value>]) {
         assert_eq!(self.drain(), (sent.to_vec(), events.to_vec()));
     }
 }

@@ -6,7 +6,7 @@ use rand::{Rng, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use serde_json::{Value, json};
 use widget_core::bridge::Event;
 
-use crate::{Json, View, nested};
+use crate::{View, nested};
 
 fn junk(rng: &mut StdRng) -> Value {
     let id = rng.random_range(0..30);
@@ -46,14 +46,14 @@ fn message(rng: &mut StdRng, last_id: u32) -> Value {
 }
 
 #[derive(Default)]
-struct Ledger {
+struct Tally {
     open: HashSet<u32>,
     sent: HashSet<u64>,
     confirmations: u32,
     successes: u32,
 }
 
-impl Ledger {
+impl Tally {
     fn account(&mut self, view: &mut View, seed: u64) {
         let (sent, events) = view.drain();
         for message in sent {
@@ -99,36 +99,34 @@ fn every_call_settles_once() {
     let mut successes = 0;
     for seed in 0..1000 {
         let mut rng = StdRng::seed_from_u64(seed);
-        let (mut view, mut ledger) = (View::new(), Ledger::default());
+        let (mut view, mut tally) = (View::new(), Tally::default());
         let (mut history, mut last_id) =
             (vec![json!({ "jsonrpc": "2.0", "id": 0, "result": {} })], 0);
         for _ in 0..100 {
             match rng.random_range(0..100) {
                 0..20 => {
                     last_id = view.call();
-                    ledger.open.insert(last_id);
+                    tally.open.insert(last_id);
                 }
                 20..25 => {
                     let id = rng.random_range(0..=last_id);
                     view.bridge.cancel(id);
-                    ledger.open.remove(&id);
+                    tally.open.remove(&id);
                 }
                 25..35 => view.wait(rng.random_range(0.0..1500.0)),
                 35 if rng.random_bool(0.2) => view.bridge.close(),
                 // Messages are made at one time, and delivered at any later times, or never.
                 35..60 => history.push(message(&mut rng, last_id)),
-                _ => view
-                    .bridge
-                    .handle_message(&Json(history.choose(&mut rng).unwrap().clone()), view.now),
+                _ => view.bridge.handle_message(history.choose(&mut rng).unwrap(), view.now),
             }
-            ledger.account(&mut view, seed);
+            tally.account(&mut view, seed);
         }
         view.wait(20_000.0);
-        ledger.account(&mut view, seed);
-        assert!(ledger.open.is_empty(), "seed {seed}: {:?} never settled", ledger.open);
+        tally.account(&mut view, seed);
+        assert!(tally.open.is_empty(), "seed {seed}: {:?} never settled", tally.open);
         assert_eq!(view.bridge.poll_timeout(), None, "seed {seed}: something still waits");
-        assert!(ledger.confirmations <= 1, "seed {seed}");
-        successes += ledger.successes;
+        assert!(tally.confirmations <= 1, "seed {seed}");
+        successes += tally.successes;
     }
     assert!(successes > 100, "only {successes} calls succeeded, so the runs prove little");
 }

@@ -27,6 +27,9 @@ impl HandOff for Picked {
     }
 }
 
+/// Past the debounce of a derived context.
+const SETTLED: u32 = 300;
+
 const TALKING: [Profile; 3] = [Profile::Strict, Profile::ChatGpt, Profile::OpenAiOnly];
 
 #[wasm_bindgen_test]
@@ -47,9 +50,88 @@ async fn a_hand_off_starts_a_turn_or_joins_the_context() {
         );
 
         view.hand_off(Picked { room: 3 }, Turn::Start).await.unwrap();
-        let message = "The user selected room 3. Ask for dates.\n\n[room_picked] {\"room\":3}";
-        assert_eq!(host.model().messages, [message]);
+        assert_eq!(host.model().messages, ["The user selected room 3."]);
+        assert!(host.model().contains("Ask for dates.") && host.model().contains("[room_picked]"));
     }
+}
+
+#[wasm_bindgen_test]
+async fn where_there_is_no_context_the_details_go_with_the_message() {
+    let (host, view) = connect(strict().with(Fault::Lacks(Feature::ModelContext))).await;
+    view.hand_off(Picked { room: 3 }, Turn::Start).await.unwrap();
+    let details = "Ask for dates.\n\n[room_picked] {\"room\":3}";
+    let content = json!([
+        { "type": "text", "text": "The user selected room 3." },
+        { "type": "text", "text": details, "annotations": { "audience": ["assistant"] } },
+    ]);
+    assert_eq!(host.sent("ui/message"), [json!({ "role": "user", "content": content })]);
+}
+
+#[wasm_bindgen_test]
+async fn a_double_press_sends_one_message_unless_the_first_was_refused() {
+    for profile in TALKING {
+        let (host, view) =
+            connect(TestHost::new(profile).with(Fault::Refuses(Feature::Message))).await;
+        let press = |room| view.hand_off(Picked { room }, Turn::Start);
+        assert!(press(1).await.unwrap_err().to_string().contains("message box"));
+        assert!(!host.model().contains("room 1."));
+
+        host.mend(Fault::Refuses(Feature::Message));
+        assert_eq!(futures::join!(press(1), press(1)), (Ok(()), Ok(())));
+        press(1).await.unwrap();
+        press(2).await.unwrap();
+        for _ in 0..2 {
+            view.send_message("Hello").await.unwrap();
+        }
+        let sent = ["The user selected room 1.", "The user selected room 2.", "Hello"];
+        assert_eq!(host.model().messages, sent);
+    }
+}
+
+#[wasm_bindgen_test]
+async fn derived_context_follows_its_signals_and_its_component() {
+    for profile in TALKING {
+        let host = TestHost::new(profile);
+        let (zoom, is_shown) = (RwSignal::new(None), RwSignal::new(true));
+        let map = move || use_model_context(move || Some(format!("Zoom {}.", zoom.get()?)));
+        host.mount(move || mount(move || move || is_shown.get().then(map))).await;
+        let updates =
+            || host.sent("ui/update-model-context").len() + host.sent("setWidgetState").len();
+        host.wait(SETTLED).await;
+        assert_eq!(updates(), 0, "it has nothing to say yet");
+
+        for level in 1..=5 {
+            zoom.set(Some(level));
+            host.wait(0).await;
+        }
+        host.wait(SETTLED).await;
+        assert!(host.model().contains("Zoom 5."));
+        zoom.set(Some(5));
+        host.wait(SETTLED).await;
+        assert_eq!(updates(), 1, "{profile:?}");
+
+        is_shown.set(false);
+        host.wait(0).await;
+        host.teardown().await;
+        assert!(!host.model().contains("Zoom"), "{profile:?}");
+    }
+}
+
+#[wasm_bindgen_test]
+async fn a_derived_hand_off_is_told_once_across_remounts() {
+    let host = strict();
+    let room = RwSignal::new(Some(1));
+    let view = move || use_hand_off(move || Some(Picked { room: room.get()? }));
+    hooks(&host, view).await;
+    host.send_result::<RollDice>(Roll { sides: 6, value: 1 }).await;
+    hooks(&host, view).await;
+    host.wait(0).await;
+    assert_eq!(host.uses_of(Feature::ModelContext).len(), 1);
+    assert!(host.model().contains("room 1."));
+
+    room.set(None);
+    host.wait(10).await;
+    assert!(!host.model().contains("room 1."));
 }
 
 #[wasm_bindgen_test]
@@ -60,7 +142,10 @@ async fn support_is_learnt_from_the_hosts_answer() {
     view.spawn(view.send_message("Hello"));
     host.wait(0).await;
     assert!(!can_send.get_untracked());
-    assert_eq!(host.alerts(), ["This host does not support ui/message"]);
+    assert_eq!(
+        host.alerts(),
+        ["This host takes no messages from widgets. Type yours in the message box."]
+    );
 }
 
 #[wasm_bindgen_test]
@@ -116,6 +201,7 @@ async fn private_state_and_hidden_data_reach_the_model_by_no_route() {
         let host =
             TestHost::new(profile).with(fault).with_saved_state(json!({ "older": "SECRET-saved" }));
         let (view, notes, hidden, counter) = hooks(&host, || {
+            use_model_context(|| Some(String::from("derived")));
             use_view_tool(async |_: RollDice| Ok(Roll { sides: 6, value: 1 }));
             (
                 use_host(),

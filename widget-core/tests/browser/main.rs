@@ -6,8 +6,10 @@ mod context;
 mod conversation;
 mod decode;
 mod extensions;
+mod latest_result;
 mod locale;
 mod server_data;
+mod size;
 mod state;
 mod tools;
 

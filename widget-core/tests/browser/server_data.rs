@@ -3,7 +3,7 @@ use std::time::Duration;
 use leptos::prelude::*;
 use wasm_bindgen_test::wasm_bindgen_test;
 use widget_core::{doc::*, *};
-use widget_host::{Fault, Profile, TestHost};
+use widget_host::{Fault, Profile, TestHost, json};
 
 use crate::{hooks, state::Notes, strict};
 
@@ -162,4 +162,90 @@ async fn teardown_waits_for_mutations_and_the_authors_flush() {
         host.take_call::<Add>().reply(Count { value: 3 }).await;
     });
     assert_eq!((counter.value(), host.model().messages), (3, vec!["Goodbye.".into()]));
+}
+
+#[wasm_bindgen_test]
+async fn a_mutation_made_in_the_callback_of_another_is_sent_once() {
+    let host = strict();
+    let counter = Counter::at(0, &host, use_server_data::<ShowCount>).await;
+    counter.0.send(Add { amount: 1 }, move |_| counter.add(2));
+    host.wait(0).await;
+    host.take_call::<Add>().reply(Count { value: 1 }).await;
+    host.wait(20).await;
+    assert_eq!(host.calls::<Add>(), [Add { amount: 1 }, Add { amount: 2 }]);
+    host.take_call::<Add>().reply(Count { value: 3 }).await;
+    assert_eq!((counter.value(), counter.0.is_saving().get_untracked()), (3, false));
+}
+
+#[wasm_bindgen_test]
+async fn a_result_that_is_just_like_an_earlier_refresh_is_not_taken_for_its_echo() {
+    for profile in Profile::ALL {
+        let host = TestHost::new(profile);
+        let counter = Counter::at(0, &host, refreshing).await;
+        host.wait(AFTER_PAINT).await;
+        host.take_call::<ShowCount>().reply(Count { value: 1 }).await;
+        for value in [2, 1] {
+            host.send_result::<ShowCount>(Count { value }).await;
+            assert_eq!(counter.value(), value, "{profile:?}");
+        }
+    }
+}
+
+#[wasm_bindgen_test]
+async fn data_is_read_again_on_coming_back_into_sight() {
+    let host = strict();
+    host.on_call(|ShowCount {}| Ok(Count { value: 1 }));
+    let counter = Counter::at(0, &host, refreshing).await;
+    host.wait(AFTER_PAINT).await;
+    host.set_hidden(true).await;
+    host.on_call(|ShowCount {}| Ok(Count { value: 2 }));
+    host.set_hidden(false).await;
+    host.wait(10).await;
+    assert_eq!(counter.value(), 2);
+}
+
+#[wasm_bindgen_test]
+async fn a_write_that_is_not_safe_to_repeat_is_named_after_a_reload() {
+    let host = strict();
+    let counter = Counter::at(0, &host, use_server_data::<ShowCount>).await;
+    [1, 2].into_iter().for_each(|amount| counter.add(amount));
+    host.wait(0).await;
+
+    hooks(&host, use_server_data::<ShowCount>).await;
+    host.wait(10).await;
+    let notice = "These changes may not have been saved:\n• add: amount 1\n• add: amount 2";
+    assert_eq!((host.alerts(), host.calls::<Add>().len()), (vec![notice.into()], 1));
+}
+
+#[wasm_bindgen_test]
+async fn a_small_result_is_applied_to_the_snapshot() {
+    let host = strict();
+    let counter = Counter::at(10, &host, use_server_data::<ShowCount>).await;
+    let apply = |count: &mut Count, roll: Roll| count.value += roll.value as i32;
+    counter.0.mutate_with(AddRoll { sides: 6 }, |count| count.value += 1, apply);
+    assert_eq!(counter.value(), 11);
+    host.wait(0).await;
+    host.take_call::<AddRoll>().reply(Roll { sides: 6, value: 4 }).await;
+    assert_eq!(counter.value(), 14);
+}
+
+#[wasm_bindgen_test]
+async fn a_failed_read_is_marked_and_tried_again() {
+    let host = strict();
+    let counter = Counter::at(0, &host, refreshing).await;
+    host.wait(AFTER_PAINT).await;
+    let note =
+        json!({ "type": "text", "text": "Stop.", "annotations": { "audience": ["assistant"] } });
+    let failure =
+        json!({ "isError": true, "content": [{ "type": "text", "text": "Down." }, note] });
+    host.on("show_count", move |_| failure.clone());
+    counter.0.refresh();
+    host.wait(20).await;
+    assert_eq!(host.alerts(), ["This may be out of date. Down."]);
+    assert!(counter.0.is_stale().get_untracked());
+
+    host.on_call(|ShowCount {}| Ok(Count { value: 1 }));
+    host.wait(1200).await;
+    assert_eq!((counter.value(), counter.0.is_stale().get_untracked()), (1, false));
+    assert!(host.alerts().is_empty());
 }

@@ -79,6 +79,20 @@ async fn without_a_store_state_lives_in_memory_and_is_shared() {
 }
 
 #[wasm_bindgen_test]
+async fn where_the_host_saves_nothing_the_browser_keeps_each_instances_state() {
+    let open = async |host: &TestHost| {
+        let notes = hooks(host, use_widget_state::<Notes>).await;
+        host.send_result::<doc::ShowCount>(doc::Count { value: 1 }).await;
+        notes
+    };
+    let host = TestHost::new(Profile::Minimal);
+    add(open(&host).await, "a");
+    host.wait(0).await;
+    assert_eq!(lines(hooks(&host, use_widget_state::<Notes>).await), ["a"]);
+    assert!(lines(open(&TestHost::new(Profile::Minimal)).await).is_empty());
+}
+
+#[wasm_bindgen_test]
 async fn a_change_before_the_handshake_lands_on_the_saved_state() {
     for profile in SAVING {
         let host = TestHost::new(profile)

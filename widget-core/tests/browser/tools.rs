@@ -206,7 +206,8 @@ async fn a_call_reports_progress_and_can_be_cancelled() {
 
     call.cancel();
     host.wait(0).await;
-    assert_eq!(host.sent("notifications/cancelled"), [json!({ "requestId": 1 })]);
+    let id = &host.sent("tools/call")[0]["_meta"]["progressToken"];
+    assert_eq!(host.sent("notifications/cancelled"), [json!({ "requestId": id })]);
     running.reply(roll(1)).await;
     assert_eq!(untrack(|| (call.status(), call.value())), (CallStatus::Cancelled, None));
 }

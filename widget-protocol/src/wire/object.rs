@@ -36,9 +36,7 @@ pub trait Notification<P: Clone>: Message<P> {}
 /// The type of an [`Object`]'s field.
 pub trait Field<P> {
     /// What a writer passes.
-    type Given<'a>
-    where
-        P: 'a;
+    type Given<'a>;
     /// What a reader gets, who cannot count on the writer.
     type Read;
 
@@ -52,10 +50,7 @@ pub trait Field<P> {
 pub enum Any {}
 
 impl<P: Payload> Field<P> for Any {
-    type Given<'a>
-        = &'a P
-    where
-        P: 'a;
+    type Given<'a> = &'a P;
     type Read = Option<P>;
 
     fn write(object: &mut P, key: &str, value: &P) {
@@ -69,10 +64,7 @@ impl<P: Payload> Field<P> for Any {
 
 /// A field that a writer may leave out.
 impl<P, T: Field<P>> Field<P> for Option<T> {
-    type Given<'a>
-        = Option<T::Given<'a>>
-    where
-        P: 'a;
+    type Given<'a> = Option<T::Given<'a>>;
     type Read = T::Read;
 
     fn write(object: &mut P, key: &str, value: Self::Given<'_>) {
@@ -87,10 +79,7 @@ impl<P, T: Field<P>> Field<P> for Option<T> {
 }
 
 impl<P: Payload, T: Object<P>> Field<P> for Vec<T> {
-    type Given<'a>
-        = Self
-    where
-        P: 'a;
+    type Given<'a> = Self;
     type Read = Self;
 
     fn write(object: &mut P, key: &str, items: Self) {
@@ -106,7 +95,7 @@ impl<P: Payload, T: Object<P>> Field<P> for Vec<T> {
 macro_rules! fields {
     ($($kind:ty: $given:ty => $read:ty, $to_json:expr, $from_json:expr;)+) => {$(
         impl<P: Payload> Field<P> for $kind {
-            type Given<'a> = $given where P: 'a;
+            type Given<'a> = $given;
             type Read = $read;
 
             fn write(object: &mut P, key: &str, value: Self::Given<'_>) {

@@ -1,7 +1,7 @@
 //! JSON values, as far as the protocol looks into them.
 
 /// A JSON value: the browser's own in a widget, and `serde_json`'s in a host or a native test.
-pub trait Payload: Clone {
+pub trait Payload: Clone + 'static {
     /// Null.
     fn null() -> Self;
     /// A boolean.

@@ -157,7 +157,7 @@ fn frame(title: String, is_hosted: bool, close: Callback<()>, content: AnyView) 
     view! {
         <dialog class="ui-dialog" data-hosted=is_hosted aria-label=title.clone() node_ref=node
             on:cancel=cancel on:mousedown=click_outside on:keydown=escape>
-            <div node_ref=size>
+            <div node_ref=size data-notices=!is_hosted>
                 <header>
                     <h2 dir="auto">{text(title.clone().into())}</h2>
                     <Button variant=Variant::Quiet icon=icons::LuX label=Word::Close.or("Close") on_press=close />

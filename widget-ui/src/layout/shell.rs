@@ -1,18 +1,18 @@
 use leptos::prelude::*;
 use widget_core::{
-    DisplayMode, Feature, Notice, SafeArea, use_available_display_modes, use_display_mode,
-    use_host, use_notices, use_safe_area, use_supports,
+    DisplayMode, Feature, SafeArea, use_available_display_modes, use_display_mode, use_host,
+    use_safe_area, use_supports,
 };
 
 use crate::{
-    Alert, Button, Skeleton, Tone, Variant, Word, icons,
+    Button, Skeleton, Variant, Word, icons,
     support::{
         style::use_style,
         text::{attribute, text},
     },
 };
 
-/// A widget's frame: its heading, the runtime's notices, and its body.
+/// A widget's frame: its heading and its body.
 ///
 /// In fullscreen it fills the frame, and keeps clear of the safe area and the host's composer.
 #[component]
@@ -32,27 +32,24 @@ pub fn Shell(
     children: Children,
 ) -> impl IntoView {
     use_style(include_str!("shell.css"));
-    let (mode, safe_area, notices) = (use_display_mode(), use_safe_area(), use_notices());
+    let (mode, safe_area) = (use_display_mode(), use_safe_area());
     let insets = move || {
         let SafeArea { top, right, bottom, left } = safe_area.get();
         let [top, right, bottom, left] = [top, right, bottom, left].map(|inset| inset as u32);
         format!("--top:{top}px;--right:{right}px;--bottom:{bottom}px;--left:{left}px")
     };
-    let status = move || {
-        let alert = |Notice { text, is_error, .. }| {
-            view! { <Alert tone=if is_error { Tone::Danger } else { Tone::Neutral }>{text}</Alert> }
-                .into_any()
-        };
-        let skeleton = loading.get().then(|| view! { <Skeleton /> }.into_any());
-        notices.get().into_iter().map(alert).chain(skeleton).collect_view()
-    };
+    let skeleton = move || loading.get().then(|| view! { <Skeleton /> }.into_any());
+    // In fullscreen it scrolls itself and leaves no room after it, so the runtime's notices go inside.
+    let holds_notices =
+        attribute(move || (mode.get() == DisplayMode::Fullscreen).then(Default::default));
     view! {
-        <main class="ui-shell" data-mode=attribute(move || Some(mode.get().as_str().into())) style=insets>
+        <main class="ui-shell" data-mode=attribute(move || Some(mode.get().as_str().into()))
+            data-notices=holds_notices style=insets>
             <header>
                 <div><h1 dir="auto">{text(title)}</h1><p class="ui-muted" dir="auto">{text(subtitle)}</p></div>
                 {actions.run()}
             </header>
-            {status}
+            {skeleton}
             {children()}
         </main>
     }

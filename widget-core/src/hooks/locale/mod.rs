@@ -20,7 +20,7 @@ use crate::{
 };
 
 fn current_locale(session: &Session) -> String {
-    locale::resolve(session.context.borrow().get_string("locale"))
+    locale::resolve(session.context().locale())
 }
 
 /// Makes a change of `<html lang>` count as a change of context.
@@ -70,7 +70,7 @@ pub fn use_time_zone() -> ReadSignal<String> {
         format.invoke("resolvedOptions", &[])?.get_string("timeZone")
     };
     watch(Topic::Context, move |session| {
-        let from_host = session.context.borrow().get_string("timeZone");
+        let from_host = session.context().time_zone();
         let zone = from_host.and_then(|zone| resolve(Json::field("timeZone", &zone)));
         zone.or_else(|| resolve(Json::empty())).unwrap_or("UTC".into())
     })

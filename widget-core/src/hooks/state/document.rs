@@ -1,4 +1,4 @@
-//! What is stored with the host:
+//! What is stored with the host, or in the browser:
 //!
 //! ```json
 //! { "widgetStateFormat": 1, "values": { "filter": { "version": 2, "value": {} } }, "setAside": {} }

@@ -10,7 +10,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use self::saver::Saver;
 use super::{Halves, follow, set_if_changed, shared, use_host};
-use crate::{Json, session::Topic};
+use crate::{Json, bridge::Payload, session::Topic};
 
 /// A type that a widget saves, through [`use_widget_state`].
 pub trait WidgetState:
@@ -50,8 +50,9 @@ pub trait WidgetState:
 /// view! { <input type="checkbox" prop:checked=move || filter.get().hide_done on:change=toggle /> };
 /// ```
 ///
-/// Every component that asks for `T` gets the same state. Where the host saves none, it lives in
-/// memory. To tell the model something, use [`Host::set_model_context`](crate::Host::set_model_context).
+/// Every component that asks for `T` gets the same state. Where the host saves none, it is kept
+/// in the browser's storage, or else in memory. To tell the model something, use
+/// [`use_model_context`](crate::use_model_context).
 ///
 /// # Panics
 ///
@@ -95,7 +96,9 @@ impl<T: WidgetState> Saved<T> {
             restored: signal(false),
             slot: StoredValue::new_local(slot),
         };
-        follow(Topic::Context, Rc::new(move |_| saved.restore()));
+        for topic in [Topic::Context, Topic::Hidden, Topic::Result] {
+            follow(topic, Rc::new(move |_| saved.restore()));
+        }
         saved
     }
 
@@ -109,7 +112,7 @@ impl<T: WidgetState> Saved<T> {
         self.value.0
     }
 
-    /// Whether it is known what the host had saved. Until then the value starts from the default.
+    /// Whether it is known what was saved. Until then the value starts from the default.
     pub fn is_restored(self) -> ReadSignal<bool> {
         self.restored.0
     }

@@ -1,5 +1,5 @@
 //! Gets the state document from the host and back: by `ui/set-view-state`, or else by
-//! `window.openai`, or else nowhere.
+//! `window.openai`. Where the host has neither, the browser's storage stands in.
 //!
 //! A change is written at once, since hosts reload frames without warning. Changes made during a
 //! write go together in the next.
@@ -10,21 +10,25 @@ use std::{
 };
 
 use futures::future::{FutureExt, LocalBoxFuture, Shared};
-use gloo_timers::future::TimeoutFuture;
-use widget_protocol::wire::{code, member, method};
+use widget_protocol::wire::{
+    code, member,
+    message::{SetViewState, ViewStateCapability, openai::WidgetState},
+};
 
 use super::document::Document;
 use crate::{
     Host, HostError, Json, Result,
-    bridge::Payload,
-    browser::openai,
+    browser::{openai, timer, vault::Vault},
     hooks::{lifecycle::flush_at, notices::NoticeSlot},
     host::widget_state,
-    session::{Link, Request, Stage},
+    session::{Delivery, Link, Stage},
 };
 
+/// The slot of the browser's storage that holds the document.
+const SLOT: &str = "state";
+
 /// When to try again after a host says that it failed for now.
-const RETRIES_MS: [u32; 2] = [250, 1000];
+const RETRIES_MS: [f64; 2] = [250.0, 1000.0];
 
 pub(super) struct Saver {
     host: Host,
@@ -66,21 +70,29 @@ impl Saver {
         self.changes.borrow().iter().any(|(other, ..)| *other == key)
     }
 
-    /// Whether the host has said all that it will about saved state, so that writing loses nothing.
+    /// Whether all is known that will be about saved state, so that writing loses nothing.
     pub fn is_final(&self) -> bool {
-        match self.host.session().link.get() {
+        let session = self.host.session();
+        let has_host_spoken = match session.link.get() {
             Link::Connecting => false,
             Link::NoBridge => openai::object().is_some(),
             Link::Connected | Link::Closed => true,
-        }
+        };
+        let host_saves = || self.capability().is_some() || openai::has(member::SET_WIDGET_STATE);
+        has_host_spoken && (session.has_recalled() || host_saves() || !Vault::is_available())
     }
 
-    /// What the host holds, as far as is known yet.
+    /// What was saved, as far as is known yet.
     pub fn document(&self) -> Option<Document> {
         let session = self.host.session();
-        let on_bridge = session.context.borrow().get("viewState");
-        let stored = on_bridge.or_else(|| widget_state::read(&session).get(widget_state::PRIVATE));
+        let stored = (session.context().view_state())
+            .or_else(|| widget_state::read(&session).private_content())
+            .or_else(|| Some(session.recall(SLOT)).filter(|it| !it.0.is_null()));
         (stored.is_some() || self.is_final()).then(|| Document::read(stored))
+    }
+
+    fn capability(&self) -> Option<ViewStateCapability<Json>> {
+        self.host.session().capability("viewState").map(ViewStateCapability)
     }
 
     pub fn save(self: &Rc<Self>, key: &'static str, entry: Result<Json>, displaced: Option<Json>) {
@@ -110,7 +122,7 @@ impl Saver {
             if let Err(HostError::Refused { code: Some(code::INTERNAL_ERROR), .. }) = result
                 && let Some(delay) = retries.next()
             {
-                TimeoutFuture::new(delay).await;
+                timer::sleep(delay).await;
                 self.is_dirty.set(true);
             } else {
                 self.report(result);
@@ -127,25 +139,28 @@ impl Saver {
             document = displaced.iter().fold(document, |it, old| it.with_set_aside(key, old));
         }
 
-        if let Some(capability) = session.capability("viewState") {
-            if capability.is_true("readOnly") {
+        if let Some(capability) = self.capability() {
+            if capability.read_only() == Some(true) {
                 return Ok(());
             }
-            let cap = capability.get_number("maxBytes").map_or(usize::MAX, |bytes| bytes as usize);
+            let cap = capability.max_bytes().map_or(usize::MAX, |bytes| bytes as usize);
             let fits = |document: &Document| document.bytes() <= cap;
             let fitted = [document.clone(), document.without_set_aside()].into_iter().find(fits);
             let too_large =
                 || HostError::TooLarge(format!("this host saves at most {cap} bytes of state"));
-            let params = Json::object(&[("state", &fitted.ok_or_else(too_large)?.0)]);
-            match session.request(Request::new(method::SET_VIEW_STATE, params)).await {
+            let request = SetViewState::new(&fitted.ok_or_else(too_large)?.0);
+            match session.request(request, Delivery::PLAIN).await {
                 Err(HostError::Unsupported(_)) => {}
                 result => return result.map(drop),
             }
         }
-        if !openai::has(member::SET_WIDGET_STATE) {
-            return Ok(());
+        if openai::has(member::SET_WIDGET_STATE) {
+            widget_state::write(&session, WidgetState::new(None, Some(&document.0), None)).await
+        } else if session.keep(SLOT, &document.0) {
+            Ok(())
+        } else {
+            Err(HostError::TooLarge("the browser's storage is full".into()))
         }
-        widget_state::write(&session, &Json::object(&[(widget_state::PRIVATE, &document.0)])).await
     }
 
     fn report(&self, result: Result<()>) {

@@ -66,4 +66,21 @@ impl<P: Payload> Block<P> {
     pub fn for_assistant(text: &str) -> Self {
         Self::new("text", text, Some(&Annotations::new(&P::array(&[P::string("assistant")]))))
     }
+
+    /// The text of those blocks that have any.
+    pub fn joined(blocks: &[Self], separator: &str) -> String {
+        // `join` would add a kilobyte to every page.
+        let (mut joined, mut lead) = (String::new(), "");
+        for text in blocks.iter().filter_map(Self::text) {
+            joined.push_str(std::mem::replace(&mut lead, separator));
+            joined.push_str(&text);
+        }
+        joined
+    }
+
+    /// Whether the user is among its readers, as they are unless it names others.
+    pub fn is_for_user(&self) -> bool {
+        let is_user = |role: &P| role.as_string().is_some_and(|role| role == "user");
+        self.annotations().audience().is_none_or(|roles| roles.items().iter().any(is_user))
+    }
 }

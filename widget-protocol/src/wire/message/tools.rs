@@ -39,13 +39,15 @@ messages! {
 }
 
 impl<P: Payload> ToolResult<P> {
-    /// The text of each text block.
-    pub fn texts(&self) -> Vec<String> {
-        self.content().iter().filter_map(Block::text).collect()
-    }
-
     /// Its text, a block to a line.
     pub fn text(&self) -> String {
-        self.texts().join("\n")
+        Block::joined(&self.content(), "\n")
+    }
+
+    /// Its text, without the blocks that are marked for others than the user.
+    pub fn text_for_user(&self) -> String {
+        let mut blocks = self.content();
+        blocks.retain(Block::is_for_user);
+        Block::joined(&blocks, "\n")
     }
 }

@@ -2,7 +2,7 @@
 
 use booking::tools::*;
 use leptos::{html::Div, prelude::*};
-use widget_core::{Format, Host, ServerData, Turn, use_format, use_host};
+use widget_core::{Format, Host, ServerData, Turn, use_format, use_hand_off, use_host};
 use widget_protocol::Tool;
 use widget_ui::{Button, Empty, Form, Icon, IconData, Input, Row, Variant, icons};
 
@@ -24,6 +24,10 @@ pub struct Flow {
 
 impl Flow {
     pub fn new(server: ServerData<Booking>, text: Text) -> Self {
+        use_hand_off(move || {
+            let Booking { booking, step, choices, .. } = server.data().get()?;
+            (step == Step::Booked).then_some(BookingConfirmed { booking, choices })
+        });
         Self {
             server,
             text,
@@ -53,19 +57,8 @@ impl Flow {
 
     fn send<T: Tool<Output = Booking>>(self, call: T) {
         if !self.server.is_saving().get_untracked() {
-            self.server.send(call, move |booking| self.arrived(booking));
-        }
-    }
-
-    fn arrived(self, Booking { booking, step, choices, .. }: &Booking) {
-        // The button that had the focus has gone with its step.
-        _ = self.panel.get_untracked().map(|panel| panel.focus());
-        if *step == Step::Booked && self.host.supports(widget_core::Feature::ModelContext) {
-            let event = BookingConfirmed { booking: booking.clone(), choices: choices.clone() };
-            // The booking stands whether or not the model hears of it, so a failure is not the user's to see.
-            leptos::task::spawn_local(
-                async move { _ = self.host.hand_off(event, Turn::Next).await },
-            );
+            // The button that had the focus goes with its step.
+            self.server.send(call, move |_| _ = self.panel.get_untracked().map(|it| it.focus()));
         }
     }
 

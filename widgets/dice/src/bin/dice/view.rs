@@ -1,21 +1,20 @@
 use dice::tools::{RenderDiceWidget, Roll, RollDice};
 use leptos::prelude::*;
-use widget_core::{use_tool, use_tool_result};
+use widget_core::{use_latest_result, use_model_context};
 use widget_ui::{Button, icons};
 
 #[component]
 pub fn Dice() -> impl IntoView {
-    let shown = use_tool_result::<RenderDiceWidget>();
-    let reroll = use_tool::<RollDice>();
-    let roll = move || reroll.value().or_else(|| shown.read().ready().copied());
-    let roll_again = move || {
-        if let Some(Roll { sides, .. }) = roll() {
-            reroll.dispatch(RollDice { sides });
-        }
-    };
+    let latest = use_latest_result::<RenderDiceWidget>();
+    use_model_context(move || {
+        Some(format!("The user re-rolled, and got {}.", latest.own()?.value))
+    });
+    let roll = move || latest.get();
+    let roll_again =
+        move || _ = roll().map(|Roll { sides, .. }| latest.dispatch(RollDice { sides }));
 
     view! {
-        <main aria-busy=move || (shown.read().is_pending() || reroll.is_pending()).to_string()>
+        <main aria-busy=move || (latest.is_loading() || latest.is_pending()).to_string()>
             <output data-pips=move || roll().filter(|roll| roll.sides == 6).map(|roll| roll.value)>
                 {move || roll().map_or("?".into(), |roll| roll.value.to_string())}
             </output>

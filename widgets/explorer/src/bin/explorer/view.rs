@@ -1,8 +1,8 @@
 use explorer::tools::{Chart, ExploreOrders, Filter, FilterOrders, PRODUCTS, REGIONS};
 use leptos::prelude::*;
 use widget_core::{
-    Feature, ToolState, WidgetState, use_format, use_host, use_partial_input, use_supports,
-    use_tool_result, use_view_tool, use_widget_state,
+    Feature, ModelContext, ToolState, WidgetState, use_format, use_host, use_model_context,
+    use_partial_input, use_supports, use_tool_result, use_view_tool, use_widget_state,
 };
 use widget_protocol::data;
 use widget_ui::{
@@ -50,6 +50,9 @@ pub fn Explorer() -> impl IntoView {
     };
     let selection = Memo::new(move |_| loader.orders.read().select(&filter()));
 
+    use_model_context(move || {
+        Some(ModelContext::default().text("The filter has changed.").data(&changed.get().0?))
+    });
     use_view_tool(move |FilterOrders { filter }| async move {
         changed.set(Changed(Some(filter.checked()?)));
         match untrack(|| loader.is_done()) {

@@ -3,7 +3,8 @@
 use images::tools::{HostFile, MIME_TYPES};
 use leptos::prelude::*;
 use widget_core::{
-    Feature, FileId, Host, ModelContext, Result, Saved, WidgetState, use_host, use_widget_state,
+    Feature, FileId, Host, ModelContext, Result, Saved, WidgetState, use_host, use_model_context,
+    use_widget_state,
 };
 use widget_protocol::data;
 
@@ -59,7 +60,10 @@ pub struct Pictures {
 impl Pictures {
     pub fn new() -> Self {
         let (all, open, complaint, uploads) = Default::default();
-        Self { host: use_host(), saved: use_widget_state(), all, open, complaint, uploads }
+        let new =
+            Self { host: use_host(), saved: use_widget_state(), all, open, complaint, uploads };
+        use_model_context(move || new.describe());
+        new
     }
 
     /// Adds a picture, opens it, and gives its position.
@@ -103,34 +107,34 @@ impl Pictures {
         let uploaded = self.host.upload_file(file, false).await;
         *self.uploads.write() -= 1;
         self.all.write()[index].file = Some(uploaded.clone()?);
-        self.share(vec![HostFile { file_id: uploaded?.0, name }]).await
+        uploaded.map(|file| self.remember(HostFile { file_id: file.0, name }))
     }
 
     pub async fn add_from_library(self) -> Result<()> {
-        let mut files = Vec::new();
         for file in self.host.select_files().await? {
             let name = file.file_name.unwrap_or("Picture".into());
             match file.mime_type.is_none_or(|kind| MIME_TYPES.contains(&kind.as_str())) {
-                true => files.push(HostFile { file_id: file.file_id.0, name }),
+                true => self.remember(HostFile { file_id: file.file_id.0, name }),
                 false => {
                     self.complaint.set(Some(format!("{name} is not a PNG, JPEG or WebP picture.")))
                 }
             }
         }
-        files.iter().cloned().for_each(|file| self.show(file));
-        if files.is_empty() { Ok(()) } else { self.share(files).await }
+        Ok(())
     }
 
-    /// Remembers new files, and shows the model all that the host holds.
-    async fn share(self, new: Vec<HostFile>) -> Result<()> {
+    fn remember(self, new: HostFile) {
+        self.show(new.clone());
         self.saved.update(move |Private { files, .. }| {
-            files.retain(|old| !new.contains(old));
-            files.extend(new.clone());
+            files.retain(|old| *old != new);
+            files.push(new.clone());
         });
-        let mut context = ModelContext::default().text("These pictures are in the user's tray.");
-        for file in self.all.read_untracked().iter().filter_map(|it| it.file.as_ref()) {
-            context = context.image(file);
-        }
-        self.host.set_model_context(context).await
+    }
+
+    /// Once the user has added a file, the model is shown all that the host holds.
+    fn describe(self) -> Option<ModelContext> {
+        self.saved.get().files.first()?;
+        let context = ModelContext::default().text("These pictures are in the user's tray.");
+        Some(self.all.read().iter().flat_map(|it| &it.file).fold(context, ModelContext::image))
     }
 }

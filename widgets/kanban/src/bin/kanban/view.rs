@@ -14,7 +14,8 @@ pub fn Kanban() -> impl IntoView {
     // The model moves cards too.
     let server = use_server_data::<ShowBoard>()
         .refresh_with(|it: &Board| ShowBoard { board: it.board.clone() })
-        .poll_every(Duration::from_secs(5));
+        .poll_every(Duration::from_secs(5))
+        .tell_model(describe);
     let (data, hidden, dialog) =
         (server.data(), use_hidden_data::<ShowBoard>(), use_dialog("card"));
     let board_id =
@@ -64,4 +65,12 @@ pub fn Kanban() -> impl IntoView {
             <Dialog dialog title=|card: &Opened| card.title.clone() let:card><CardDetails card /></Dialog>
         </Shell>
     }
+}
+
+/// Each column, with the cards at its top.
+fn describe(Board { board, columns, .. }: &Board) -> String {
+    columns.iter().fold(format!("Board {board} now stands like this."), |text, column| {
+        let titles: Vec<&str> = column.cards.iter().take(20).map(|card| &*card.title).collect();
+        format!("{text}\n{} ({}): {}", column.name, column.cards.len(), titles.join("; "))
+    })
 }

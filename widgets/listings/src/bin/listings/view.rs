@@ -1,7 +1,7 @@
 use leptos::prelude::*;
 use listings::tools::{Home, RenderListingsWidget};
 use widget_core::{
-    ModelContext, WidgetState, use_format, use_host, use_tool_result, use_widget_state,
+    ModelContext, WidgetState, use_format, use_model_context, use_tool_result, use_widget_state,
 };
 use widget_protocol::data;
 use widget_ui::{Badge, Button, Card, Carousel, Empty, Image, Map, Marker, Place, Shell, icons};
@@ -35,7 +35,7 @@ pub fn Listings() -> impl IntoView {
 
 #[component]
 fn Homes(homes: Vec<Home>) -> impl IntoView {
-    let (host, format, shortlist) = (use_host(), use_format(), use_widget_state::<Shortlist>());
+    let (format, shortlist) = (use_format(), use_widget_state::<Shortlist>());
     let rent = move |home: &Home| format.short_money(i64::from(home.rent) * 100, "USD");
     let marker = |home: &Home| {
         let place = Place { latitude: home.latitude, longitude: home.longitude };
@@ -51,18 +51,14 @@ fn Homes(homes: Vec<Home>) -> impl IntoView {
             ids.retain(|other| *other != id);
             ids.extend(choose.then_some(id));
         });
-        let (homes, chosen) = (all.read_value(), shortlist.get());
-        let names: Vec<&str> = homes
-            .iter()
-            .filter(|it| chosen.ids.contains(&it.id))
-            .map(|it| it.name.as_str())
-            .collect();
-        let text = match names.is_empty() {
-            true => "The user has shortlisted no homes.".into(),
-            false => format!("The user has shortlisted: {}.", names.join(", ")),
-        };
-        host.spawn(host.set_model_context(ModelContext::default().text(&text).data(&chosen)));
     };
+    use_model_context(move || {
+        let (homes, chosen) = (all.read_value(), shortlist.get());
+        let names = homes.iter().filter(|it| chosen.ids.contains(&it.id)).map(|it| it.name.clone());
+        let text =
+            format!("The user has shortlisted: {}.", names.reduce(|all, it| all + ", " + &it)?);
+        Some(ModelContext::default().text(&text).data(&chosen))
+    });
 
     let card = move |(index, home): (usize, Home)| {
         let facts =

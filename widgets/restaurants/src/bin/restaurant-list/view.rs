@@ -3,7 +3,7 @@ use restaurants::{
     parts,
     tools::{Restaurant, ShowRestaurantList},
 };
-use widget_core::{ModelContext, WidgetState, use_host, use_widget_state};
+use widget_core::{WidgetState, use_model_context, use_widget_state};
 use widget_protocol::data;
 use widget_ui::{Button, Image, List, ListItem, Variant, icons};
 
@@ -19,6 +19,11 @@ impl WidgetState for Favourites {
 
 #[component]
 pub fn RankedList() -> impl IntoView {
+    let favourites = use_widget_state::<Favourites>();
+    use_model_context(move || {
+        let names = Some(favourites.get().names).filter(|names| !names.is_empty())?;
+        Some(format!("The user's favourite restaurants: {}.", names.join(", ")))
+    });
     parts::frame::<ShowRestaurantList>("Best in Larkhaven", false, |restaurants| {
         view! { <List ranked=true>{restaurants.into_iter().map(row).collect_view()}</List> }
             .into_any()
@@ -26,8 +31,8 @@ pub fn RankedList() -> impl IntoView {
 }
 
 fn row(restaurant: Restaurant) -> impl IntoView {
-    let (host, favourites, name) =
-        (use_host(), use_widget_state::<Favourites>(), StoredValue::new(restaurant.name.clone()));
+    let (favourites, name) =
+        (use_widget_state::<Favourites>(), StoredValue::new(restaurant.name.clone()));
     let is_favourite = move || favourites.get().names.contains(&name.read_value());
     let toggle = move || {
         let (name, add) = (name.get_value(), !is_favourite());
@@ -35,10 +40,6 @@ fn row(restaurant: Restaurant) -> impl IntoView {
             names.retain(|other| *other != name);
             names.extend(add.then(|| name.clone()));
         });
-        let names = Some(favourites.get().names.join(", ")).filter(|names| !names.is_empty());
-        let text =
-            format!("The user's favourite restaurants: {}.", names.as_deref().unwrap_or("none"));
-        host.spawn(host.set_model_context(ModelContext::default().text(&text)));
     };
     let (src, label) = (parts::picture(&restaurant), format!("Favourite: {}", restaurant.name));
     view! {

@@ -1,21 +1,40 @@
 //! The three ways to pay. After each, what the view shows is what the server says.
 
-use gloo_timers::future::TimeoutFuture;
+use std::time::Duration;
+
 use leptos::prelude::*;
 use shop::tools::{CancelCheckout, GetCheckout, PayWithSavedMethod, Quote};
 use widget_core::{
-    Feature, Host, HostError, ModelContext, Result, use_format, use_host, use_supports,
+    Feature, HandOff, Host, HostError, Result, ServerData, use_format, use_hand_off, use_host,
+    use_server_read, use_supports,
 };
-use widget_protocol::checkout::{PaymentMode, Session, Status};
+use widget_protocol::{
+    checkout::{PaymentMode, Session, Status},
+    data,
+};
 use widget_ui::{Alert, Button, Skeleton, Tone, Variant, icons};
 
-const POLL_MS: u32 = 2000;
-const MAX_POLLS: u32 = 450;
+#[data]
+struct OrderPaid {
+    order: String,
+}
+
+impl HandOff for OrderPaid {
+    const NAME: &str = "order_paid";
+
+    fn report(&self) -> String {
+        format!("The user has paid for order {}.", self.order)
+    }
+
+    fn next_step(&self) -> String {
+        "Do not start another checkout for it.".into()
+    }
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Doing {
     Nothing,
-    Reading,
+    Leaving,
     OnShopPage,
     InSheet,
     Charging(usize),
@@ -26,13 +45,15 @@ enum Doing {
 struct Checkout {
     host: Host,
     id: StoredValue<String>,
-    quote: RwSignal<Option<Quote>>,
+    server: ServerData<Quote>,
+    /// A receipt shows at once, and no slow read takes it away.
+    receipt: RwSignal<Option<Quote>>,
     doing: RwSignal<Doing>,
 }
 
 impl Checkout {
     fn is_busy(self) -> bool {
-        matches!(self.doing.get(), Doing::Reading | Doing::InSheet | Doing::Charging(_))
+        matches!(self.doing.get(), Doing::Leaving | Doing::InSheet | Doing::Charging(_))
     }
 
     fn run(self, doing: Doing, work: impl Future<Output = Result<Doing>> + 'static) {
@@ -52,36 +73,16 @@ impl Checkout {
     }
 
     fn show(self, quote: Quote) -> Quote {
-        let Some(old) = self.quote.try_get_untracked().filter(|old| old.as_ref() != Some(&quote))
-        else {
-            return quote;
-        };
-        // A slow read must not take a receipt away.
-        if old.as_ref().is_none_or(|old| old.session.order.is_none()) {
-            self.quote.set(Some(quote.clone()));
-            if let Some(order) = &quote.session.order {
-                let context = ModelContext::default()
-                    .text(&format!("The user has paid for order {}.", order.id));
-                // The order stands whether or not the model hears of it.
-                leptos::task::spawn_local(
-                    async move { _ = self.host.set_model_context(context).await },
-                );
-            }
+        match quote.session.order {
+            Some(_) => _ = self.receipt.try_set(Some(quote.clone())),
+            None => self.server.refresh(),
         }
         quote
     }
 
     async fn on_shop_page(self, url: String) -> Result<Doing> {
-        self.host.open_link(url).await?;
-        for _ in 0..MAX_POLLS {
-            TimeoutFuture::new(POLL_MS).await;
-            if self.doing.try_get_untracked() != Some(Doing::OnShopPage)
-                || self.read().await.is_ok_and(|it| has_ended(&it))
-            {
-                break;
-            }
-        }
-        Ok(Doing::Nothing)
+        self.server.refresh();
+        self.host.open_link(url).await.map(|()| Doing::OnShopPage)
     }
 
     async fn with_saved(self, method_id: String) -> Result<Doing> {
@@ -119,22 +120,21 @@ impl Checkout {
 
 #[component]
 pub fn Payment(id: String, #[prop(into)] on_leave: Callback<bool>) -> impl IntoView {
-    let checkout = Checkout {
-        host: use_host(),
-        id: StoredValue::new(id),
-        quote: RwSignal::new(None),
-        doing: RwSignal::new(Doing::Nothing),
-    };
-    let Checkout { quote, doing, .. } = checkout;
-    checkout.run(Doing::Reading, async move { checkout.read().await.map(|_| Doing::Nothing) });
+    // The buyer may pay on the shop's page, even after a reload.
+    let server = use_server_read(GetCheckout { checkout_session_id: id.clone() })
+        .poll_while(Duration::from_secs(2), |quote| !has_ended(quote));
+    let (receipt, doing) = (RwSignal::new(None), RwSignal::new(Doing::Nothing));
+    let checkout = Checkout { host: use_host(), id: StoredValue::new(id), server, receipt, doing };
+    let quote = move || receipt.get().or_else(|| server.data().get());
+    use_hand_off(move || Some(OrderPaid { order: quote()?.session.order?.id }));
 
-    let is_paid = move || quote.read().as_ref().is_some_and(|it| it.session.order.is_some());
+    let is_paid = move || quote().is_some_and(|it| it.session.order.is_some());
     // A checkout that is paid, or could still be, must not be left for another.
     let leave = move || match is_paid() {
         true => on_leave.run(true),
         false => {
             let call = CancelCheckout { checkout_session_id: checkout.id.get_value() };
-            checkout.run(Doing::Reading, async move {
+            checkout.run(Doing::Leaving, async move {
                 match checkout.host.call_tool(&call).await?.standing {
                     Some(quote) => _ = checkout.show(quote),
                     None => _ = on_leave.try_run(false),
@@ -144,7 +144,7 @@ pub fn Payment(id: String, #[prop(into)] on_leave: Callback<bool>) -> impl IntoV
         }
     };
     let status = move || {
-        let Session { order, messages, status, .. } = quote.get()?.session;
+        let Session { order, messages, status, .. } = quote()?.session;
         let (tone, words) = match (order, doing.get(), messages.into_iter().next()) {
             (Some(order), ..) => {
                 (Tone::Success, format!("Paid. Your order number is {}.", order.id))
@@ -163,11 +163,11 @@ pub fn Payment(id: String, #[prop(into)] on_leave: Callback<bool>) -> impl IntoV
         };
         Some(view! { <Alert tone>{words}</Alert> }.into_any())
     };
-    let body = move || match quote.get() {
+    let body = move || match quote() {
         Some(quote) if has_ended(&quote) => bill(quote.session),
         Some(quote) => vec![bill(quote.session.clone()), ways_to_pay(checkout, quote)].into_any(),
-        None if doing.get() == Doing::Nothing => ().into_any(),
-        None => view! { <Skeleton /> }.into_any(),
+        None if server.is_loading().get() => view! { <Skeleton /> }.into_any(),
+        None => ().into_any(),
     };
     view! {
         {status}

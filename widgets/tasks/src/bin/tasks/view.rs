@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::{collections::HashMap, time::Duration};
 
 use leptos::{prelude::*, web_sys::HtmlInputElement};
 use tasks::tools::{SetTaskDone, ShowTasks, Task, TaskList};
@@ -6,8 +6,11 @@ use widget_core::{Gradual, use_gradual, use_server_data};
 
 #[component]
 pub fn Tasks() -> impl IntoView {
+    // The model ticks tasks too.
     let tasks = use_server_data::<ShowTasks>()
-        .refresh_with(|TaskList { list, .. }| ShowTasks { list: list.clone() });
+        .refresh_with(|TaskList { list, .. }| ShowTasks { list: list.clone() })
+        .poll_every(Duration::from_secs(5))
+        .tell_model(describe);
 
     // One listener serves every row, however many there are.
     let tick = move |event| {
@@ -24,6 +27,14 @@ pub fn Tasks() -> impl IntoView {
 
     let gradual = use_gradual();
     view! { <main on:change=tick>{move || tasks.data().read().as_ref().map(|it| list(it, gradual))}</main> }
+}
+
+/// A list may be far longer than the model should be sent.
+fn describe(TaskList { list, tasks }: &TaskList) -> String {
+    let done = tasks.iter().filter(|task| task.done);
+    let lead =
+        format!("List {list} now has {} of {} tasks done", done.clone().count(), tasks.len());
+    done.take(100).fold(lead, |text, task| text + "\n- " + &task.title)
 }
 
 fn list(TaskList { tasks, .. }: &TaskList, gradual: Gradual) -> impl IntoView + use<> {
