@@ -152,5 +152,5 @@ fn run_natively(workspace: &Workspace, bin: &WidgetBin, all: &[WidgetBin]) -> Re
 }
 
 fn hash(text: &str) -> String {
-    format!("{:x}", Sha256::digest(text))[..16].into()
+    hex::encode(&Sha256::digest(text)[..8])
 }

@@ -11,7 +11,6 @@ use crate::process::{output, run_in_sight, status};
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
 
-const CONDA_RUST: [&str; 2] = ["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0"];
 const BINARYEN: u32 = 121;
 
 pub struct Toolchain {
@@ -55,29 +54,18 @@ pub fn cache(name: &str) -> Result<PathBuf> {
     Ok(dirs::cache_dir().context("this user has no cache folder")?.join("cargo-widget").join(name))
 }
 
-/// The `bin` folder of a Rust that has the wasm target.
+/// The `bin` folder of the workspace's Rust, once that has the wasm target.
 fn rust(workspace: &Path) -> Result<PathBuf> {
-    let has_target = |sysroot: &Path| sysroot.join("lib/rustlib").join(TARGET).exists();
     let sysroot = output(Command::new("rustc").current_dir(workspace).arg("--print=sysroot"))?;
-    let (own, cached) = (PathBuf::from(sysroot.trim()), cache("rust")?);
-    if let Some(ready) = [&own, &cached].into_iter().find(|sysroot| has_target(sysroot)) {
-        return Ok(ready.join("bin"));
-    }
-    if which::which("rustup").is_ok() {
+    let sysroot = PathBuf::from(sysroot.trim());
+    if !sysroot.join("lib/rustlib").join(TARGET).exists() {
         status("Installing", format!("the {TARGET} target with rustup"));
-        let added = run_in_sight(
-            Command::new("rustup").current_dir(workspace).args(["target", "add", TARGET]),
-        );
-        if added.is_ok() && has_target(&own) {
-            return Ok(own.join("bin"));
-        }
-        status("Warning", "rustup could not add the target");
+        run_in_sight(Command::new("rustup").current_dir(workspace).args(["target", "add", TARGET]))
+            .with_context(|| {
+                format!("the {TARGET} target is missing: run `rustup target add {TARGET}`")
+            })?;
     }
-    if which::which("micromamba").is_err() {
-        bail!("the {TARGET} target is missing: run `rustup target add {TARGET}`");
-    }
-    conda_install(&cached, &CONDA_RUST)?;
-    Ok(cached.join("bin"))
+    Ok(sysroot.join("bin"))
 }
 
 fn binaryen() -> Result<PathBuf> {

@@ -28,5 +28,5 @@ pub(crate) struct Caller {
 
 /// Stands for a text without giving it away, the same in every release.
 pub(crate) fn digest(text: &str) -> String {
-    format!("{:x}", Sha256::digest(text))
+    hex::encode(Sha256::digest(text))
 }

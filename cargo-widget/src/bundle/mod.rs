@@ -49,7 +49,8 @@ impl<'a> Bundler<'a> {
         if mode == Mode::Draft {
             return self.make_scripts(bin, compiled, mode);
         }
-        let key = format!("{:x} {}\n", Sha256::digest(compiled), crate::source::identity()?);
+        let key =
+            format!("{} {}\n", hex::encode(Sha256::digest(compiled)), crate::source::identity()?);
         let file = self.artifact(bin, mode).with_extension(if mode == Mode::Both {
             "both"
         } else {

@@ -3,7 +3,7 @@
 use std::{fmt::Write, io::ErrorKind, path::Path};
 
 use anyhow::{Context, Result, bail};
-use cssparser::{ParseError, Parser, ParserInput, ToCss, Token, TokenSerializationType};
+use cssparser::{ParseError, Parser, ToCss, Token, TokenSerializationType};
 
 /// Gives nothing for a file that does not exist: a widget need not have styles.
 pub fn read(path: &Path) -> Result<String> {
@@ -14,9 +14,9 @@ pub fn read(path: &Path) -> Result<String> {
 }
 
 pub fn compact(source: &str) -> Result<String> {
-    let mut input = ParserInput::new(source.trim_start_matches('\u{feff}'));
+    let mut parser = Parser::new(source.trim_start_matches('\u{feff}'));
     let mut css = String::new();
-    write_tokens(&mut Parser::new(&mut input), false, &mut css)?;
+    write_tokens(&mut parser, false, &mut css)?;
     Ok(css)
 }
 

@@ -3,8 +3,8 @@
 use anyhow::{Result, anyhow, bail};
 use oxc::{
     allocator::Allocator,
-    ast::ast::{ArrowFunctionExpression, Function, LabelIdentifier, LabeledStatement, Program},
-    ast_visit::{Visit, VisitMut, walk, walk_mut},
+    ast::ast::{ArrowFunctionExpression, Function, Program},
+    ast_visit::{Visit, walk},
     codegen::{Codegen, CodegenOptions},
     minifier::{CompressOptions, MangleOptions, Minifier, MinifierOptions},
     parser::Parser,
@@ -29,7 +29,6 @@ fn run(source: &str) -> Result<String> {
     let compress = Some(CompressOptions { sequences: false, ..CompressOptions::smallest() });
     let options = MinifierOptions { compress, mangle: None, ..Default::default() };
     Minifier::new(options).minify(&allocator, &mut program);
-    LabelsByDepth { allocator: &allocator, open: Vec::new() }.visit_program(&mut program);
     let compressed = print(&program, Some(LocalsByPlace::name(&program)));
 
     // The mangler neither gives out nor changes a reserved name. One that ends in `$` could make a `$&`.
@@ -96,27 +95,6 @@ impl<'a> Visit<'a> for LocalsByPlace {
     fn visit_arrow_function_expression(&mut self, arrow: &ArrowFunctionExpression<'a>) {
         walk::walk_arrow_function_expression(self, arrow);
         self.is_innermost = false;
-    }
-}
-
-/// Names each label after its depth. oxc leaves labels alone, and wasm2js numbers thousands of them.
-struct LabelsByDepth<'a> {
-    allocator: &'a Allocator,
-    open: Vec<String>,
-}
-
-impl<'a> VisitMut<'a> for LabelsByDepth<'a> {
-    fn visit_labeled_statement(&mut self, statement: &mut LabeledStatement<'a>) {
-        self.open.push(statement.label.name.to_string());
-        walk_mut::walk_labeled_statement(self, statement);
-        self.open.pop();
-    }
-
-    fn visit_label_identifier(&mut self, label: &mut LabelIdentifier<'a>) {
-        if let Some(depth) = self.open.iter().rposition(|name| name == label.name.as_str()) {
-            let name = ('a'..='z').nth(depth).map_or_else(|| format!("a{depth}"), String::from);
-            label.name = self.allocator.alloc_str(&name).into();
-        }
     }
 }
 

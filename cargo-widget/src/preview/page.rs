@@ -31,7 +31,7 @@ fn cached_or_built() -> Result<String> {
         return build(&Workspace::load(Some(root.join("Cargo.toml")))?, NAME);
     }
     let manifest = source.fill(MANIFEST);
-    let folder = cache("preview")?.join(&format!("{:x}", Sha256::digest(&manifest))[..16]);
+    let folder = cache("preview")?.join(hex::encode(&Sha256::digest(&manifest)[..8]));
     let file = folder.join("preview.html");
     if let Ok(html) = fs::read_to_string(&file) {
         return Ok(html);

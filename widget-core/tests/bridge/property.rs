@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use rand::{Rng, SeedableRng, rngs::StdRng, seq::IndexedRandom};
+use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use serde_json::{Value, json};
 use widget_core::bridge::Event;
 

@@ -120,11 +120,14 @@ async fn derived_context_follows_its_signals_and_its_component() {
 #[wasm_bindgen_test]
 async fn a_derived_hand_off_is_told_once_across_remounts() {
     let host = strict();
-    let room = RwSignal::new(Some(1));
-    let view = move || use_hand_off(move || Some(Picked { room: room.get()? }));
+    let view = || {
+        let room = RwSignal::new(Some(1));
+        use_hand_off(move || Some(Picked { room: room.get()? }));
+        room
+    };
     hooks(&host, view).await;
     host.send_result::<RollDice>(Roll { sides: 6, value: 1 }).await;
-    hooks(&host, view).await;
+    let room = hooks(&host, view).await;
     host.wait(0).await;
     assert_eq!(host.uses_of(Feature::ModelContext).len(), 1);
     assert!(host.model().contains("room 1."));

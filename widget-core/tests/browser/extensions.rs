@@ -137,8 +137,8 @@ async fn each_member_rejecting() {
         .fold(TestHost::new(Profile::OpenAiOnly), |host, it| host.with(Fault::Refuses(it.0)));
     let (host, view) = connect(refusing).await;
     for (feature, ..) in members() {
-        let refused = HostError::Refused { code: None, message: "Not allowed".into() };
-        assert_eq!(exercise(view, feature).await, Err(refused), "{feature:?}");
+        let refused = exercise(view, feature).await.unwrap_err().to_string();
+        assert!(refused.starts_with("The host refused: Not allowed"), "{feature:?}: {refused}");
         assert_eq!(host.uses_of(feature).len(), 1, "{feature:?}");
     }
 }

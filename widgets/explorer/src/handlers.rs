@@ -1,6 +1,6 @@
 use std::sync::LazyLock;
 
-use rand::{Rng, SeedableRng, rngs::StdRng};
+use rand::{RngExt, SeedableRng, rngs::StdRng};
 use widget_protocol::money::decimal;
 use widget_server::{Reply, Result, Server, ToolError};
 

@@ -27,7 +27,7 @@ impl Stored for Page {
 
 /// From tomorrow, without Sundays. The workshop keeps UTC.
 fn open_days() -> impl Iterator<Item = String> {
-    let today = Timestamp::now().to_zoned(TimeZone::UTC).date();
+    let today = Timestamp::now().to_zoned_datetime(TimeZone::UTC).date();
     let days = today
         .series(jiff::Span::new().days(1))
         .skip(1)

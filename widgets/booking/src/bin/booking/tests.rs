@@ -65,7 +65,7 @@ async fn a_taken_time_is_explained_in_each_language() {
         assert!(host.alerts()[0].starts_with(start), "{:?}", host.alerts());
     }
     host.click("None of these suits").await;
-    assert!(host.model().messages[0].contains("[no_time_suits]"));
+    assert!(host.model().messages.len() == 1 && host.model().contains("[no_time_suits]"));
 }
 
 #[wasm_bindgen_test]

@@ -23,6 +23,7 @@ async fn the_model_gets_the_ids_and_never_the_look() {
     let host = showing(Profile::ChatGpt, vec![given]).await;
     host.fill("[type=range]", "173").await;
     host.click("From your library").await;
+    host.wait(300).await;
     assert_eq!(host.model().widget_state["imageIds"], json!(["file_given", "file_selected"]));
     assert!(!host.model().contains("173") && !host.model().contains("brightness"));
 

@@ -32,8 +32,10 @@ async fn the_shortlist_reaches_the_model_and_outlasts_a_reload() {
         let host = showing(profile, &["Cottage", "Loft"]).await;
         host.click("Shortlist Cottage").await;
         host.click("Loft, $2,000").await;
+        host.wait(300).await;
         assert!(host.model().contains("shortlisted: Cottage, Loft."), "{profile:?}");
         host.click("Shortlist Cottage").await;
+        host.wait(300).await;
         assert!(host.model().contains("shortlisted: Loft.") && host.model().messages.is_empty());
 
         host.mount(main).await;

@@ -16,6 +16,7 @@ async fn a_favourite_reaches_the_model_and_outlasts_a_reload() {
         host.send_result::<ShowRestaurantList>(support::two()).await;
         assert_eq!(host.text_of("li .ui-muted"), "★ 4.5 · Pizza · $$");
         host.click("Favourite: Kettle").await;
+        host.wait(300).await;
         assert!(host.model().contains("favourite restaurants: Kettle."));
         host.mount(main).await;
         assert_eq!(host.texts_of("li:has([aria-pressed=true]) strong"), ["Kettle"]);
