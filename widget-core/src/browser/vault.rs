@@ -72,10 +72,7 @@ impl Vault {
     /// Removes every widget's old entries, since no view comes back for most of them.
     pub fn sweep(&self) {
         for key in self.storage.keys().iter().filter(|key| key.starts_with(PREFIX)) {
-            let head = self
-                .storage
-                .get(key)
-                .and_then(|it| it.invoke("slice", &[Json::number(0.0), Json::number(4.0)]));
+            let head = self.storage.get_string(key).and_then(|it| Some(Json::string(it.get(..4)?)));
             if !head.and_then(from_base64).is_some_and(|head| is_live(&head)) {
                 self.storage.invoke("removeItem", &[Json::string(key)]);
             }

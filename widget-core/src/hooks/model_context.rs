@@ -5,7 +5,7 @@ use std::{cell::Cell, rc::Rc};
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
-use super::{hold, lifecycle::flush_at, notices::NoticeSlot, shared, use_host, watch};
+use super::{follow, hold, lifecycle::flush_at, notices::NoticeSlot, shared, use_host, watch};
 use crate::{
     HandOff, HostError, ModelContext, Result,
     bridge::Millis,
@@ -40,6 +40,9 @@ pub fn use_model_context<C: Into<ModelContext>>(describe: impl Fn() -> Option<C>
 fn derive_context(describe: Box<dyn Fn() -> Option<ModelContext>>) {
     let (courier, notice) = (shared(Courier::new), NoticeSlot::new());
     let source = use_host().session().notices.new_source().to_string();
+    // With the result comes the key to the hand-offs that an earlier view left in the context.
+    let told = courier.clone();
+    follow(Topic::Result, Rc::new(move |_| told.send_soon()));
     let part = Part { courier, source };
     react(Box::new(move || {
         let said = part.say(describe());
@@ -63,20 +66,22 @@ pub fn use_hand_off<E: HandOff>(event: impl Fn() -> Option<E> + 'static) {
 }
 
 fn derive_hand_off(name: &'static str, event: Box<dyn Fn() -> Result<Option<Event>>>) {
-    let (host, notice, was_some) = (use_host(), NoticeSlot::new(), Cell::new(false));
+    let (host, notice, last) = (use_host(), NoticeSlot::new(), Cell::new(None));
     // Until then it is not known what an earlier view has told the model.
     let has_recalled = watch(Topic::Result, Session::has_recalled);
     react(Box::new(move || {
         let event = if has_recalled.get() { event() } else { Ok(None) };
         notice.set_error(event.as_ref().err());
         let event = event.unwrap_or(None);
-        let was_some = was_some.replace(event.is_some());
+        if last.replace(event.clone()) == event {
+            return;
+        }
         // What has happened stands whether or not the model hears of it, so no failure is shown.
         spawn_local(async move {
             _ = match event {
-                Some(event) if !event.stands(&host.session()) => host.add_to_context(event).await,
-                None if was_some => host.withdraw_named(name).await,
-                _ => Ok(()),
+                Some(event) if event.is_delivered(&host.session()) => Ok(()),
+                Some(event) => host.add_to_context(event).await,
+                None => host.withdraw_named(name).await,
             };
         });
     }));

@@ -24,6 +24,12 @@ use crate::{
 /// The slot that holds the last message, and the time until which it is not sent again.
 const LAST_MESSAGE: &str = "message";
 
+/// The slot that names the hand-offs in the context which the host has yet to confirm.
+const UNCONFIRMED: &str = "unconfirmed";
+
+/// How long a turn's details stay in the context. Its message may be waiting in the user's input box.
+const DETAILS_KEPT: Millis = 300_000.0;
+
 /// The same message is not sent again this soon after the host has taken it.
 const DOUBLE_PRESS: Millis = 2000.0;
 
@@ -77,6 +83,7 @@ pub enum Turn {
 }
 
 /// A [`HandOff`] in words.
+#[derive(Clone, PartialEq)]
 pub(crate) struct Event {
     name: &'static str,
     report: String,
@@ -91,8 +98,12 @@ impl Event {
         Ok(Self { name: E::NAME, report: event.report(), details })
     }
 
-    /// Whether it is in the model's context already, by this view's doing or an earlier one's.
-    pub fn stands(&self, session: &Session) -> bool {
+    /// Whether the host has it in the model's context, by this view's doing or an earlier one's.
+    pub fn is_delivered(&self, session: &Session) -> bool {
+        self.stands(session) && !session.recall(UNCONFIRMED).is_true(self.name)
+    }
+
+    fn stands(&self, session: &Session) -> bool {
         let standing = session.recall(STANDING).get(self.name);
         standing.and_then(|block| Block(block).text()) == Some(self.text())
     }
@@ -140,7 +151,9 @@ impl Host {
     pub(crate) async fn add_to_context(self, event: Event) -> Result<()> {
         let session = self.session();
         set_standing(&session, event.name, &Block::for_assistant(&event.text()).0);
+        session.keep(UNCONFIRMED, &session.recall(UNCONFIRMED).with(event.name, &true.into()));
         let sent = Briefing::of(&session).deliver().await;
+        session.keep(UNCONFIRMED, &session.recall(UNCONFIRMED).without(event.name));
         if sent.is_err() && event.stands(&session) {
             set_standing(&session, event.name, &Json::NULL);
         }
@@ -171,9 +184,8 @@ impl Host {
         if is_briefed {
             // A host that puts the message in the user's input box clears the context as it does so.
             _ = briefing.send(CONTEXT_TIMEOUT).await;
-            // The details go with this turn, and with no update after it has settled.
             spawn_local(async move {
-                timer::sleep(DOUBLE_PRESS).await;
+                timer::sleep(DETAILS_KEPT).await;
                 briefing.forget(event.name, &text);
             });
         }

@@ -164,8 +164,9 @@ impl Briefing {
         let (update, images) = self.whole();
         let sending = Json::array(&[update.0.clone(), images.clone()]);
         let is_cleared = is_empty(&update, &images);
-        let standing = session.recall(STANDING).merged(&Json::NULL);
-        session.keep(STANDING, &standing);
+        if session.has_recalled() {
+            session.keep(STANDING, &session.recall(STANDING).merged(&Json::NULL));
+        }
         self.held.set(false.into());
 
         let sent = match has_bridge {

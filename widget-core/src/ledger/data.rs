@@ -196,9 +196,13 @@ impl<P: Payload> Ledger<P> {
         writes.sending = None;
         match &result {
             Err(error) if writes.repeats_after(error, now) => return,
-            // The write stays in the journal, for the next view to repeat or report.
-            Err(_) if *phase != Phase::Open => {
-                self.close();
+            // Nobody will see this failure. The journal keeps the write, for the next view to
+            // repeat with those behind it, or to report.
+            Err(error) if *phase != Phase::Open => {
+                match error.is_lost() || *phase == Phase::Closed {
+                    true => self.close(),
+                    false => writes.give_up_first(),
+                }
                 return self.events.push_back(Event::Backlog);
             }
             _ => {}
@@ -210,11 +214,16 @@ impl<P: Payload> Ledger<P> {
             Some(change) => Ok(change.settle(before, &json)?.map(|it| (change.clone(), it, json))),
             None => Ok(None),
         });
-        let settled = settled.map_err(|error| writes.fail(&write, error, now)).unwrap_or(None);
+        let settled =
+            settled.map_err(|error| writes.fail(write, error, before, now)).unwrap_or(None);
 
         for (index, replica) in replicas.iter_mut().enumerate() {
             match &settled {
                 Some((_, snapshot, json)) if shown_in == Some(index) => {
+                    // The result may have been only a part, laid over data that was out of date.
+                    if replica.error.is_some() {
+                        replica.owe_read(now);
+                    }
                     replica.confirm(snapshot.clone(), json.clone(), now);
                 }
                 // Even a write that failed may have changed something.
@@ -231,7 +240,7 @@ impl<P: Payload> Ledger<P> {
     fn end_read(&mut self, id: CallId, data: Result<P>, now: Millis) {
         if let Some(replica) = self.data.replicas.iter_mut().find(|it| it.reading == Some(id))
             && let Some(has_changed) = replica.end_read(data, now)
-            && self.data.writes.take_read(replica.snapshot.as_deref().filter(|_| has_changed))
+            && self.data.writes.take_read(replica, has_changed)
         {
             self.events.push_back(Event::Backlog);
         }
@@ -259,7 +268,9 @@ impl<P: Payload> Ledger<P> {
         for index in (0..self.data.replicas.len()).filter(|_| is_open) {
             let replica = &self.data.replicas[index];
             if replica.due(is_in_sight, extra).is_some_and(|due| due <= now) {
-                let call = replica.read_call(self.opening.input.as_ref());
+                // While the opening call runs, or once it is cancelled, it is not for us to repeat.
+                let may_repeat = replica.is_asked || replica.error.is_some();
+                let call = replica.read_call(self.opening.input.as_ref().filter(|_| may_repeat));
                 let id = call.map(|call| self.send(Ok(call), false));
                 self.data.replicas[index].start_read(id, now);
             }

@@ -10,6 +10,11 @@ use crate::{HostError, Result, bridge::Millis};
 /// The wait after a failed read starts at the first, and doubles up to the second.
 const RETRY: (Millis, Millis) = (1000.0, 30_000.0);
 
+/// A refusal may be the user's own. The wait after one starts at this many doublings, and has no end.
+const REFUSED: u32 = 6;
+/// So many doublings that the wait is for ever.
+const HOPELESS: u32 = 21;
+
 /// Polling halves its pace after this many reads with no change, up to this many times.
 const IDLE: (u32, u32) = (6, 3);
 
@@ -74,6 +79,7 @@ pub(super) struct Replica<P> {
     pub is_asked: bool,
     read_at: Millis,
     failures: u32,
+    is_refused: bool,
     idle_reads: u32,
 }
 
@@ -94,6 +100,7 @@ impl<P: Payload> Replica<P> {
             is_asked: false,
             read_at: now,
             failures: 0,
+            is_refused: false,
             idle_reads: 0,
         }
     }
@@ -137,6 +144,7 @@ impl<P: Payload> Replica<P> {
         let doubled = |wait: Millis, times: u32| wait * f64::from(1_u32 << times.min(20));
         let wait = match self.failures {
             0 => interval.map(|it| doubled(it, (self.idle_reads / IDLE.0).min(IDLE.1))),
+            count if self.is_refused => Some(doubled(RETRY.0, count - 1)),
             count => Some(doubled(RETRY.0, count - 1).min(RETRY.1.max(interval.unwrap_or(0.0)))),
         };
         let timed = wait.filter(|_| is_in_sight).map(|wait| self.read_at + wait);
@@ -172,13 +180,15 @@ impl<P: Payload> Replica<P> {
             }
             // Asking again will not help, and the user has what this host can give.
             Err(error @ (HostError::Unsupported(_) | HostError::Closed)) => {
-                (self.failures, self.idle_reads) = (0, u32::MAX);
+                (self.failures, self.is_refused) = (HOPELESS, true);
                 if must_show {
                     self.settle(Some(error));
                 }
             }
             Err(error) => {
-                self.failures = self.failures.saturating_add(1);
+                self.is_refused = matches!(error, HostError::Refused { .. }) && !error.is_lost();
+                let least = if self.is_refused { REFUSED } else { 1 };
+                self.failures = self.failures.saturating_add(1).max(least);
                 self.settle(Some(error));
             }
         }

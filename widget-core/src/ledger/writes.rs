@@ -7,7 +7,7 @@ use std::{any::Any, rc::Rc};
 
 use widget_protocol::wire::{Payload, message::CallTool};
 
-use super::{CallId, Shape, Snapshot};
+use super::{CallId, Shape, Snapshot, replica::Replica};
 use crate::{HostError, Result, bridge::Millis};
 
 /// The most writes that may wait at once.
@@ -78,11 +78,12 @@ impl<P: Payload> Entry<P> {
 
 /// What the user must be told about writes, and what a later view must be.
 pub struct Backlog<P> {
-    /// The writes that the server has not confirmed, for [`Ledger::restore`](super::Ledger::restore).
+    /// The writes that wait and those that are lost, for [`Ledger::restore`](super::Ledger::restore).
     pub journal: Vec<P>,
     /// Why the last write to fail did so. It stands until the next write.
     pub failure: Option<HostError>,
-    /// Writes of an earlier view that were not safe to repeat. They stand until the next write.
+    /// Writes of an earlier view that failed unseen or were not safe to repeat.
+    /// They stand until the next write.
     pub lost: Vec<Entry<P>>,
 }
 
@@ -103,7 +104,7 @@ pub(super) struct Writes<P> {
     pub sending: Option<CallId>,
     failure: Option<HostError>,
     /// The failed write, if it sets something and may have done so. The next read settles that.
-    doubtful: Option<Rc<dyn Change<P>>>,
+    doubtful: Option<Queued<P>>,
     lost: Vec<Entry<P>>,
 }
 
@@ -114,7 +115,8 @@ impl<P: Payload> Writes<P> {
     }
 
     pub fn backlog(&self) -> Backlog<P> {
-        let journal = self.queue.iter().map(|write| write.entry.0.clone()).collect();
+        let mut journal: Vec<P> = self.lost.iter().map(|entry| entry.0.clone()).collect();
+        self.queue.iter().for_each(|write| journal.push(write.entry.0.clone()));
         Backlog { journal, failure: self.failure.clone(), lost: self.lost.clone() }
     }
 
@@ -156,19 +158,36 @@ impl<P: Payload> Writes<P> {
         })
     }
 
-    pub fn fail(&mut self, write: &Queued<P>, error: HostError, now: Millis) {
+    pub fn give_up_first(&mut self) {
+        let Entry(mut entry) = self.queue.remove(0).entry;
+        entry.insert("repeatUntil", &P::null());
+        self.lost.push(Entry(entry));
+    }
+
+    /// `before` is the data that the write was shown in.
+    pub fn fail(
+        &mut self,
+        write: Queued<P>,
+        error: HostError,
+        before: Option<&dyn Any>,
+        now: Millis,
+    ) {
+        // A write that guesses nothing is borne out by any change, so that counts only for a lost reply.
+        let is_telling =
+            || write.change.as_ref().zip(before).is_some_and(|(it, data)| !it.is_shown_by(data));
         let is_doubtful = self.failure.is_none()
             && self.queue.is_empty()
             && write.entry.may_repeat(now)
-            && matches!(error, HostError::TimedOut | HostError::Refused { .. });
-        self.doubtful = write.change.clone().filter(|_| is_doubtful);
+            && (error.is_lost() || matches!(error, HostError::Refused { .. }) && is_telling());
+        self.doubtful = is_doubtful.then_some(write);
         self.failure = Some(error);
     }
 
-    /// Takes a read's data, if that was news. Returns whether a failure is withdrawn.
-    pub fn take_read(&mut self, news: Option<&dyn Any>) -> bool {
-        let is_withdrawn =
-            self.doubtful.take().zip(news).is_some_and(|(write, data)| write.is_shown_by(data));
+    /// Takes the end of a read. Returns whether a failure is withdrawn.
+    pub fn take_read(&mut self, replica: &Replica<P>, has_changed: bool) -> bool {
+        let write = self.doubtful.take_if(|write| replica.is(write.shown_in.as_ref()));
+        let shown = write.and_then(|it| it.change).zip(replica.snapshot.as_deref());
+        let is_withdrawn = has_changed && shown.is_some_and(|(it, data)| it.is_shown_by(data));
         if is_withdrawn {
             self.failure = None;
         }

@@ -138,6 +138,18 @@ async fn a_derived_hand_off_is_told_once_across_remounts() {
 }
 
 #[wasm_bindgen_test]
+async fn a_derived_hand_off_that_was_never_confirmed_is_sent_by_the_next_view() {
+    let host = strict().with(Fault::Ignores(Feature::ModelContext));
+    let view = || use_hand_off(|| Some(Picked { room: 1 }));
+    hooks(&host, view).await;
+    host.send_result::<RollDice>(Roll { sides: 6, value: 1 }).await;
+    host.mend(Fault::Ignores(Feature::ModelContext));
+    hooks(&host, view).await;
+    host.wait(10).await;
+    assert!(host.model().contains("room 1."));
+}
+
+#[wasm_bindgen_test]
 async fn support_is_learnt_from_the_hosts_answer() {
     let host = TestHost::new(Profile::Minimal);
     let (view, can_send) = hooks(&host, || (use_host(), use_supports(Feature::Message))).await;

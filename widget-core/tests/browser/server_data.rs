@@ -249,3 +249,42 @@ async fn a_failed_read_is_marked_and_tried_again() {
     assert_eq!((counter.value(), counter.0.is_stale().get_untracked()), (1, false));
     assert!(host.alerts().is_empty());
 }
+
+#[wasm_bindgen_test]
+async fn a_failure_at_teardown_stops_no_other_write_and_is_told_until_the_next() {
+    let host = strict();
+    let counter = Counter::at(0, &host, use_server_data::<ShowCount>).await;
+    [1, 2].into_iter().for_each(|amount| counter.add(amount));
+    futures::join!(host.teardown(), async {
+        host.wait(20).await;
+        host.take_call::<Add>().fail("Not one.").await;
+        host.wait(20).await;
+        host.take_call::<Add>().reply(Count { value: 2 }).await;
+    });
+    for _ in 0..2 {
+        hooks(&host, use_server_data::<ShowCount>).await;
+        host.wait(10).await;
+        assert_eq!(host.alerts(), ["These changes may not have been saved:\n• add: amount 1"]);
+    }
+}
+
+#[wasm_bindgen_test]
+async fn a_read_that_was_refused_is_not_soon_asked_for_again() {
+    let host = strict().with(Fault::Refuses(Feature::CallTool));
+    Counter::at(0, &host, || refreshing().poll_every(Duration::from_millis(10))).await;
+    host.wait(1300).await;
+    assert_eq!(host.uses_of(Feature::CallTool).len(), 1);
+}
+
+#[wasm_bindgen_test]
+async fn an_opening_call_that_runs_or_was_cancelled_is_not_repeated() {
+    let host = strict();
+    hooks(&host, use_server_data::<ShowCount>).await;
+    host.send_input(ShowCount {}).await;
+    for _ in 0..2 {
+        host.set_hidden(true).await;
+        host.set_hidden(false).await;
+        host.send_cancelled("stopped").await;
+    }
+    assert!(host.uses_of(Feature::CallTool).is_empty());
+}

@@ -144,7 +144,7 @@ impl World {
         }
         let (seed, truth) = (self.seed, self.server.read(self.opening["list"].as_str().unwrap()));
         assert_eq!((&self.shown, self.is_flagged), (&truth, false), "seed {seed}");
-        assert!(self.owed.is_empty() && self.journal.is_empty(), "seed {seed}: {:?}", self.owed);
+        assert!(self.owed.is_empty(), "seed {seed}: {:?}", self.owed);
         self.counts
     }
 
@@ -234,7 +234,7 @@ impl World {
         self.tell(|ledger, now| ledger.add_replica(shape, Source::Opening, now));
         self.open();
         self.tell(|ledger, now| ledger.restore(journal, now));
-        self.counts.replayed += self.journal.len() as u32;
+        self.counts.replayed += self.owed.len() as u32;
     }
 
     fn wait(&mut self, span: f64) {
@@ -274,7 +274,7 @@ impl World {
     /// A write leaves the journal only when it has been made, or the user is told of it.
     fn account(&mut self, Backlog { journal, failure, lost }: Backlog<Value>) {
         let id_of = |entry: &Value| write_id(&entry["call"]).unwrap();
-        let waiting: BTreeSet<u64> = journal.iter().map(id_of).collect();
+        let waiting: BTreeSet<u64> = journal[lost.len()..].iter().map(id_of).collect();
         for id in self.owed.difference(&waiting) {
             if lost.iter().any(|entry| id_of(&entry.0) == *id) {
                 self.counts.lost += 1;

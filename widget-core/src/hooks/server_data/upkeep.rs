@@ -46,8 +46,12 @@ fn watch_surroundings() -> Watching {
     let changed = move || host.session().tell(Ledger::handle_change_elsewhere);
     hold(Box::new((watch::visibility(seen), host.session().neighbours().listen(changed))));
 
-    let journal =
-        Rc::new(Journal { notice: NoticeSlot::new(), is_ours: false.into(), is_due: false.into() });
+    let journal = Rc::new(Journal {
+        failure: NoticeSlot::new(),
+        lost: NoticeSlot::new(),
+        is_ours: false.into(),
+        is_due: false.into(),
+    });
     // Many writes made in one go are stored once.
     let update_soon = Rc::new(move |_: &Session| {
         if !journal.is_due.replace(true) {
@@ -62,7 +66,8 @@ fn watch_surroundings() -> Watching {
 }
 
 struct Journal {
-    notice: NoticeSlot,
+    failure: NoticeSlot,
+    lost: NoticeSlot,
     /// What earlier views left has been taken over, and may now be written over.
     is_ours: Cell<bool>,
     is_due: Cell<bool>,
@@ -78,13 +83,14 @@ impl Journal {
         }
         self.is_due.set(false);
         let Backlog { journal, failure, lost } = session.backlog();
-        let is_saving = !journal.is_empty();
-        if self.is_ours.get() && (is_saving || !session.recall(JOURNAL).0.is_null()) {
-            let journal = if is_saving { Json::array(&journal) } else { Json::NULL };
+        let has_entries = !journal.is_empty();
+        if self.is_ours.get() && (has_entries || !session.recall(JOURNAL).0.is_null()) {
+            let journal = if has_entries { Json::array(&journal) } else { Json::NULL };
             session.keep(JOURNAL, &journal);
         }
         session.set_saving(session.unsaved() > 0);
-        self.notice.set(failure.map(|error| Notice::error(&error)).or_else(|| lost_notice(&lost)));
+        self.failure.set_error(failure.as_ref());
+        self.lost.set(lost_notice(&lost));
     }
 }
 
