@@ -2,6 +2,7 @@
 
 use std::{rc::Rc, time::Duration};
 
+use serde::Serialize;
 use widget_protocol::{
     Tool,
     wire::message::{self, CallTool, ToolResult, openai::EarlyToolResult},
@@ -113,5 +114,11 @@ impl Host {
 }
 
 pub(crate) fn call_of<T: Tool>(input: &T) -> Result<CallTool<Json>> {
-    Ok(CallTool::new(T::NAME, &Json::encode(input)?, None))
+    /// As a struct, it would bring serde-wasm-bindgen's hash table of field names into the page.
+    #[derive(Serialize)]
+    struct AsMap<'a, T> {
+        #[serde(flatten)]
+        input: &'a T,
+    }
+    Ok(CallTool::new(T::NAME, &Json::encode(&AsMap { input })?, None))
 }

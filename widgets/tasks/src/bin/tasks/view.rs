@@ -1,4 +1,4 @@
-use std::{collections::HashMap, time::Duration};
+use std::time::Duration;
 
 use leptos::{prelude::*, web_sys::HtmlInputElement};
 use tasks::tools::{SetTaskDone, ShowTasks, Task, TaskList};
@@ -64,11 +64,16 @@ fn list(TaskList { tasks, .. }: &TaskList, gradual: Gradual) -> impl IntoView + 
 
 /// Categories come in the order of their first tasks.
 fn by_category(tasks: &[Task]) -> Vec<Vec<&Task>> {
-    let (mut groups, mut indices) = (Vec::new(), HashMap::new());
+    // A `HashMap` would add 4 KB to the page.
+    let (mut groups, mut sorted) = (Vec::<Vec<&Task>>::new(), Vec::<usize>::new());
     for task in tasks {
-        let index = *indices.entry(&task.category).or_insert(groups.len());
-        groups.resize_with(groups.len().max(index + 1), Vec::new);
-        groups[index].push(task);
+        match sorted.binary_search_by(|group| groups[*group][0].category.cmp(&task.category)) {
+            Ok(place) => groups[sorted[place]].push(task),
+            Err(place) => {
+                sorted.insert(place, groups.len());
+                groups.push(vec![task]);
+            }
+        }
     }
     groups
 }
