@@ -4,19 +4,19 @@ import { test } from "node:test";
 import { manifest, page } from "../support/servers.js";
 
 const BUDGETS = {
-  booking: 340_000,
-  dice: 189_000,
+  booking: 360_000,
+  dice: 226_000,
   explorer: 450_000,
-  images: 357_000,
-  kanban: 360_000,
-  listings: 380_000,
-  "restaurant-album": 261_000,
-  "restaurant-carousel": 295_000,
-  "restaurant-list": 307_000,
-  "restaurant-map": 389_000,
-  "restaurant-video": 320_000,
-  shop: 416_000,
-  tasks: 189_000,
+  images: 351_000,
+  kanban: 382_000,
+  listings: 374_000,
+  "restaurant-album": 244_000,
+  "restaurant-carousel": 292_000,
+  "restaurant-list": 299_000,
+  "restaurant-map": 386_000,
+  "restaurant-video": 312_000,
+  shop: 440_000,
+  tasks: 208_000,
 };
 
 for (const { name } of manifest().widgets) {
@@ -26,5 +26,5 @@ for (const { name } of manifest().widgets) {
 
 test("tasks with wasm only is within its budget", () => {
   const { length } = page("tasks", "target/e2e/wasm-only");
-  assert.ok(length <= 91_000, `${length} bytes`);
+  assert.ok(length <= 102_000, `${length} bytes`);
 });

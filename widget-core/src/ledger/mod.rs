@@ -205,6 +205,12 @@ impl<P: Payload> Ledger<P> {
         let (data, opening) = (result_data(&result), &self.opening);
         let is_awaited = opening.has_new_input || !opening.has_ended();
         let verdict = self.calls.judge(&result, route, &|| opening.fits(&data), is_awaited);
+        // The second route repeats the opening result, perhaps with the `_meta` that the first lacked.
+        if matches!(verdict, Verdict::Real) || !opening.is_news(&data) {
+            if let Some(meta) = result.meta() {
+                self.events.push_back(Event::Meta(meta));
+            }
+        }
         let is_news = match verdict {
             Verdict::Wait => {
                 if self.suspects.len() == MAX_SUSPECTS {
@@ -221,9 +227,6 @@ impl<P: Payload> Ledger<P> {
                 self.suspects.clear();
                 if let Some(input) = self.opening.held_input.take() {
                     self.take_input(input);
-                }
-                if let Some(meta) = result.meta() {
-                    self.events.push_back(Event::Meta(meta));
                 }
                 self.opening.has_new_input = false;
                 self.opening.take_result(data.clone())

@@ -97,13 +97,17 @@ impl<P: Payload> Opening<P> {
         }
     }
 
-    /// Returns whether the result was news.
-    pub fn take_result(&mut self, data: Result<Option<P>>) -> bool {
-        let is_news = match (&self.outcome, &data) {
+    pub fn is_news(&self, data: &Result<Option<P>>) -> bool {
+        match (&self.outcome, data) {
             (ToolState::Ready(Some(old)), Ok(Some(new))) => !old.same_as(new),
             (ToolState::Ready(_), Ok(None)) => false,
             _ => true,
-        };
+        }
+    }
+
+    /// Returns whether the result was news.
+    pub fn take_result(&mut self, data: Result<Option<P>>) -> bool {
+        let is_news = self.is_news(&data);
         if is_news {
             self.outcome = data.map_or_else(ToolState::Failed, ToolState::Ready);
             self.fetching = None;

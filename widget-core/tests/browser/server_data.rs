@@ -288,3 +288,17 @@ async fn an_opening_call_that_runs_or_was_cancelled_is_not_repeated() {
     }
     assert!(host.uses_of(Feature::CallTool).is_empty());
 }
+
+#[wasm_bindgen_test]
+async fn hidden_data_that_comes_by_the_second_route_during_a_refresh_is_kept() {
+    let host = TestHost::new(Profile::ChatGpt);
+    let (_, hidden) = hooks(&host, || (refreshing(), use_hidden_data::<ShowCount>())).await;
+    host.set_globals(json!({ "toolInput": {}, "toolOutput": { "value": 1 } }));
+    host.wait(AFTER_PAINT).await;
+    let history = History { history: vec!["a".into()] };
+    host.notify("ui/notifications/tool-input", json!({ "arguments": {} })).await;
+    let result = json!({ "content": [], "structuredContent": { "value": 1 }, "_meta": history });
+    host.notify("ui/notifications/tool-result", result).await;
+    host.take_call::<ShowCount>().reply(Count { value: 1 }).await;
+    assert_eq!(hidden.get_untracked(), Some(history));
+}
