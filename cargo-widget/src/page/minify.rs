@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow, bail};
 use oxc::{
     allocator::Allocator,
     ast::ast::{ArrowFunctionExpression, Function, Program},
-    ast_visit::{Visit, walk},
+    ast_visit::{Visit, VisitMut, walk, walk_mut},
     codegen::{Codegen, CodegenOptions},
     minifier::{CompressOptions, MangleOptions, Minifier, MinifierOptions},
     parser::Parser,
@@ -39,6 +39,7 @@ fn run(source: &str) -> Result<String> {
     let options = MinifierOptions { mangle, compress: None, ..Default::default() };
     let mut program = parse(&allocator, &compressed)?;
     let mangled = Minifier::new(options).minify(&allocator, &mut program);
+    EagerWrappers { half: compressed.len() / 2 }.visit_program(&mut program);
     Ok(print(&program, mangled.scoping))
 }
 
@@ -95,6 +96,21 @@ impl<'a> Visit<'a> for LocalsByPlace {
     fn visit_arrow_function_expression(&mut self, arrow: &ArrowFunctionExpression<'a>) {
         walk::walk_arrow_function_expression(self, arrow);
         self.is_innermost = false;
+    }
+}
+
+/// Puts the functions that hold most of the code in parentheses. Browsers then compile them at first
+/// sight, and do not have to read them a second time when they are called.
+struct EagerWrappers {
+    half: usize,
+}
+
+impl<'a> VisitMut<'a> for EagerWrappers {
+    fn visit_function(&mut self, function: &mut Function<'a>, flags: ScopeFlags) {
+        if function.span.size() as usize > self.half {
+            function.pife = true;
+            walk_mut::walk_function(self, function, flags);
+        }
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{Result, bridge::Millis};
 
 /// A few frames, in which to draw a result before asking whether it is still true. Waiting for a
 /// real frame would stall in a view that is off screen.
-const AFTER_PAINT: Millis = 50.0;
+pub const AFTER_PAINT: Millis = 50.0;
 
 /// How soon to ask the server about a result that was ignored, and that may have been real.
 const IN_DOUBT: Millis = 1000.0;

@@ -14,6 +14,7 @@ use std::{collections::VecDeque, rc::Rc};
 
 pub use calls::Route;
 use calls::{Calls, Verdict};
+pub use data::AFTER_PAINT;
 use data::Data;
 use opening::Opening;
 pub use opening::{Expected, ToolState, result_data};

@@ -212,7 +212,7 @@ async fn a_write_that_is_not_safe_to_repeat_is_named_after_a_reload() {
     host.wait(0).await;
 
     hooks(&host, use_server_data::<ShowCount>).await;
-    host.wait(10).await;
+    host.wait(AFTER_PAINT).await;
     let notice = "These changes may not have been saved:\n• add: amount 1\n• add: amount 2";
     assert_eq!((host.alerts(), host.calls::<Add>().len()), (vec![notice.into()], 1));
 }
@@ -263,7 +263,7 @@ async fn a_failure_at_teardown_stops_no_other_write_and_is_told_until_the_next()
     });
     for _ in 0..2 {
         hooks(&host, use_server_data::<ShowCount>).await;
-        host.wait(10).await;
+        host.wait(AFTER_PAINT).await;
         assert_eq!(host.alerts(), ["These changes may not have been saved:\n• add: amount 1"]);
     }
 }

@@ -8,9 +8,9 @@ use wasm_bindgen_futures::spawn_local;
 use crate::{
     Json, Notice,
     bridge::Payload,
-    browser::watch,
+    browser::{timer, watch},
     hooks::{follow, hold, notices::NoticeSlot, shared, use_host},
-    ledger::{Backlog, Entry, Ledger, Shape, Source},
+    ledger::{AFTER_PAINT, Backlog, Entry, Ledger, Shape, Source},
     session::{Session, Topic},
 };
 
@@ -53,15 +53,25 @@ fn watch_surroundings() -> Watching {
         is_due: false.into(),
     });
     // Many writes made in one go are stored once.
-    let update_soon = Rc::new(move |_: &Session| {
-        if !journal.is_due.replace(true) {
-            let journal = journal.clone();
+    let (session, soon) = (host.session(), journal.clone());
+    let update_soon = move |_: &Json| {
+        if !soon.is_due.replace(true) {
+            let journal = soon.clone();
             spawn_local(async move { journal.update(&host.session()) });
         }
+    };
+    hold(Box::new(session.subscribe(Topic::Backlog, Rc::new(update_soon))));
+    // The first use of the browser's storage is slow, so it waits until the result is on screen.
+    let timer = Cell::new(None);
+    let look_later = Rc::new(move |_: &Session| {
+        let journal = journal.clone();
+        timer.set(Some(timer::after(
+            AFTER_PAINT,
+            Box::new(move || journal.update(&host.session())),
+        )));
     });
-    for topic in [Topic::Backlog, Topic::Hidden, Topic::Result] {
-        follow(topic, update_soon.clone());
-    }
+    follow(Topic::Hidden, look_later.clone());
+    follow(Topic::Result, look_later);
     Watching
 }
 
