@@ -63,10 +63,9 @@ for (const { name, html, engine } of [REACT, PREACT, WASM, FORBIDDEN]) {
   const row = [name, mebibytes((await renderers(page)) - before)];
   await page.context().close();
 
-  const prepare = `(bridge) => (bridge.oncalltool = async ({ arguments: { done = false } }) => {
+  const prepare = `(bridge) => (bridge.oncalltool = async ({ name, arguments: { id, done } }) => {
     const result = ${JSON.stringify(result)};
-    result.structuredContent.tasks[0].done = done;
-    return result;
+    return name === "set_task_done" ? { content: [], structuredContent: { id, done } } : result;
   })`;
   const widget = await browser.mount(null, { html, engine, result, prepare, script: instrument });
   await widget.view.locator("input").first().waitFor();

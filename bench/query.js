@@ -63,7 +63,7 @@ async function timed(engine, orders) {
   const widget = await browser.mount(null, {
     html,
     engine,
-    result: { content: [], structuredContent: { pages: 1, orders } },
+    result: { content: [], structuredContent: { data: orders, next: [] } },
   });
   await widget.view.getByText(String(orders.day.length)).waitFor();
   const time = (input) =>
@@ -76,7 +76,11 @@ async function timed(engine, orders) {
 
 try {
   const pages = await Promise.all(
-    Array.from({ length: 40 }, async (_, page) => (await server.call("get_orders", { page })).structuredContent.orders),
+    Array.from(
+      { length: 40 },
+      async (_, page) =>
+        (await server.call("get_orders", page ? { cursor: `${page * 2500}` } : {})).structuredContent.data,
+    ),
   );
   const orders = Object.fromEntries(Object.keys(pages[0]).map((key) => [key, pages.flatMap((it) => it[key])]));
   const rows = [];

@@ -13,7 +13,9 @@ try {
     ["SQLite", join(scratch(), "db")],
     ["PostgreSQL", database.url],
   ]) {
-    const server = await gallery(["--rate-limit", "1000000"], { env: { WIDGET_DATABASE: url } });
+    const server = await gallery(["--rate-limit", "1000000", "--storage-limit", "10000"], {
+      env: { WIDGET_DATABASE: url },
+    });
     const ways = transports(server.url, galleryBinary, [], url);
     for (const way of ["HTTP, 2025-11-25", "stdio"]) {
       const client = await ways[way]();

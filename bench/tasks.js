@@ -56,7 +56,11 @@ async function measure(browser, server, { html, engine }, { rows, slowdown, colu
   return times;
 }
 
-const [browser, slowed, server] = await Promise.all([launch(), launchForSlowdown(), gallery()]);
+const [browser, slowed, server] = await Promise.all([
+  launch(),
+  launchForSlowdown(),
+  gallery(["--storage-limit", "10000"]),
+]);
 const cells = subjects.map(() => []);
 try {
   // This warms the browser up, and is not counted.

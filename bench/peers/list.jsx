@@ -1,9 +1,11 @@
 // The list itself, which is the same in React and in Preact.
 export function List({ app, data, setData }) {
+  const show = ({ id, done }) =>
+    setData((data) => ({ ...data, tasks: data.tasks.map((task) => (task.id === id ? { ...task, done } : task)) }));
   const setDone = async (id, done) => {
-    setData({ ...data, tasks: data.tasks.map((task) => (task.id === id ? { ...task, done } : task)) });
+    show({ id, done });
     const result = await app.callServerTool({ name: "set_task_done", arguments: { list: data.list, id, done } });
-    setData(result.structuredContent);
+    show(result.structuredContent);
   };
 
   const done = data.tasks.filter((task) => task.done).length;

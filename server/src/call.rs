@@ -14,7 +14,7 @@ use widget_protocol::wire::{INSTANCE_ID, code};
 
 use crate::{
     Context, ToolError,
-    caller::{Caller, digest},
+    caller::{Caller, digest, secret},
     loop_guard::LoopGuard,
     route::{Outcome, Route},
 };
@@ -40,7 +40,7 @@ impl Supervisor {
         }
     }
 
-    pub async fn call(&self, route: Arc<Route>, arguments: Value, cx: Context) -> CallToolResult {
+    pub async fn call(&self, route: Arc<Route>, arguments: Value, cx: Context) -> Outcome {
         // A conversation's id may be all that guards its state, so the log gets a stand-in.
         let short = |text: &str| digest(text)[..12].to_owned();
         let span = tracing::error_span!(
@@ -50,8 +50,8 @@ impl Supervisor {
             user = cx.user().map(|user| short(&user.id)),
         );
         let started = Instant::now();
-        let key = call_key(&cx.0.caller, &cx.0.request.id);
-        self.cancellable().extend(key.clone().map(|key| (key, cx.0.request.ct.clone())));
+        let key = cx.0.id.as_ref().and_then(|id| call_key(&cx.0.caller, id));
+        self.cancellable().extend(key.clone().map(|key| (key, cx.0.cancelled.clone())));
 
         let has_widget = route.info.widget.is_some();
         let guarded = async {
@@ -64,12 +64,8 @@ impl Supervisor {
         let (ms, code) =
             (started.elapsed().as_millis() as u64, outcome.as_ref().err().map(|it| it.code));
         span.in_scope(|| tracing::info!(ms, ok = code.is_none(), code, "ended"));
-        match outcome {
-            // This comes last, so that the id is neither stored for a retry nor compared for a loop.
-            Ok(result) if has_widget => with_instance_id(result),
-            Ok(result) => result,
-            Err(error) => error.into_wire(),
-        }
+        // This comes last, so that the id is neither stored for a retry nor compared for a loop.
+        outcome.map(|result| if has_widget { with_instance_id(result) } else { result })
     }
 
     /// Clients before 2026-07-28 cancel by a request of its own, which rmcp ties to a call only
@@ -86,13 +82,9 @@ impl Supervisor {
         let (read_only, call) = (route.info.read_only, cx.0.clone());
         let run = async move {
             #[cfg(feature = "store")]
-            if !read_only
-                && cx.0.site.database.is_some()
-                && let Some(key) = cx.given_idempotency_key()
-            {
-                return cx
-                    .once_per_call(key, &arguments.clone(), route.run(arguments, cx.clone()))
-                    .await;
+            if !read_only && let Some(key) = cx.idempotency_key() {
+                let input = crate::store::fingerprint(&arguments)?;
+                return cx.once_per_call(key, input, route.run(arguments, cx.clone())).await;
             }
             route.run(arguments, cx).await
         };
@@ -100,8 +92,8 @@ impl Supervisor {
         let failure = loop {
             tokio::select! {
                 joined = &mut task => return joined.unwrap_or_else(|_| Err(ToolError::internal("the handler panicked"))),
-                () = call.progressed.notified(), if !call.request.ct.is_cancelled() => {}
-                () = call.request.ct.cancelled(), if read_only => break ToolError::new("The call was cancelled."),
+                () = call.progressed.notified(), if !call.cancelled.is_cancelled() => {}
+                () = call.cancelled.cancelled(), if read_only => break ToolError::new("The call was cancelled."),
                 () = tokio::time::sleep(self.timeout) => break self.timed_out(read_only),
             }
         };
@@ -128,8 +120,7 @@ impl Supervisor {
 
 /// Adds the secret under which the view that shows this result saves its state.
 fn with_instance_id(mut result: CallToolResult) -> CallToolResult {
-    let id = format!("{:032x}", rand::random::<u128>());
-    result.meta.get_or_insert_default().0.insert(INSTANCE_ID.into(), id.into());
+    result.meta.get_or_insert_default().0.insert(INSTANCE_ID.into(), secret().into());
     result
 }
 

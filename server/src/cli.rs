@@ -46,7 +46,7 @@ impl Server {
         let listener = TcpListener::bind(address).await.map_err(cannot_listen)?;
         let address = listener.local_addr().map_err(cannot_listen)?;
         settings.port = address.port();
-        let name = self.name.clone();
+        let name = self.identity.name.clone();
         let Some(service) = stop.run_until_cancelled(self.start(&settings)).await.transpose()?
         else {
             return Ok(());
@@ -55,7 +55,8 @@ impl Server {
         eprintln!("{name} is serving http://{address}/mcp{}", public.unwrap_or_default());
 
         let serving = async {
-            http::listen(listener, http::router(service.clone(), settings), &stop).await;
+            let router = http::router(service.clone(), settings);
+            http::listen(listener, router, service.0.supervisor.timeout, &stop).await;
             Ok(())
         };
         drain(&service, &stop, serving).await

@@ -8,12 +8,15 @@ use widget_protocol::wire::code;
 /// A tool's failure: an `isError` result, whose message the model and the widget read.
 ///
 /// `?` turns any other error into one whose details go only to the log.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct ToolError {
     pub(crate) code: i32,
     pub(crate) message: String,
     /// For the model alone. A widget shows the message to its user.
     pub(crate) note: Option<String>,
+    /// The step that failed has surely changed nothing.
+    #[cfg(feature = "store")]
+    pub(crate) is_undone: bool,
 }
 
 impl ToolError {
@@ -41,12 +44,29 @@ impl ToolError {
     }
 
     pub(crate) fn coded(code: i32, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), note: None }
+        Self {
+            code,
+            message: message.into(),
+            note: None,
+            #[cfg(feature = "store")]
+            is_undone: false,
+        }
     }
 
     pub(crate) fn logged(cause: impl std::fmt::Display, message: &str) -> Self {
         tracing::error!(%cause, "tool failed");
         Self::coded(code::INTERNAL_ERROR, message)
+    }
+
+    #[cfg(feature = "store")]
+    pub(crate) fn undone(cause: impl std::fmt::Display, message: &str) -> Self {
+        Self { is_undone: true, ..Self::logged(cause, message) }
+    }
+
+    /// The store's refusal of a write.
+    #[cfg(feature = "store")]
+    pub(crate) fn unsaved(message: impl Into<String>) -> Self {
+        Self { is_undone: true, ..Self::new(message) }
     }
 
     /// MCP has a tool's failure be a result, so that the model sees it. The code rides along.
@@ -101,6 +121,8 @@ pub enum StartError {
          --issuer, or let anyone call it with --without-sign-in"
     )]
     SignInOff(String),
+    #[error("metadata is set for `{0}`, which is not a tool or a widget of this server")]
+    UnknownName(String),
     #[error("cannot set up sign-in: {0}")]
     SignIn(String),
     #[error("cannot open the database: {0}. Check --database")]

@@ -28,32 +28,44 @@
 
 #![warn(missing_docs)]
 
+mod audience;
 #[cfg(feature = "auth")]
 mod auth;
+mod beside;
 mod call;
 mod caller;
+mod check;
 mod cli;
 mod context;
 mod dist;
 mod error;
+mod handler;
 mod http;
+#[cfg(feature = "store")]
+mod jobs;
 mod loop_guard;
 mod message;
+mod refusal;
 mod reply;
 mod route;
 mod server;
 mod service;
 mod settings;
 mod site;
+mod start;
 mod stdio;
 #[cfg(feature = "store")]
 pub mod store;
+mod testing;
 
+pub use axum::extract::{FromRef, State};
 pub use caller::User;
 pub use context::{Context, Location};
 pub use error::{StartError, ToolError};
+pub use handler::{FromCall, Handler};
 pub use reply::{Reply, Result};
-pub use route::Handler;
+pub use rmcp;
 pub use server::Server;
 pub use settings::Settings;
 pub use site::Site;
+pub use testing::{TestClient, TestReply};

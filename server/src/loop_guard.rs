@@ -85,7 +85,7 @@ impl LoopGuard {
         if streak.successes >= MAX_WRITES
             && is_models_write
             && is_one_client
-            && cx.given_idempotency_key().is_none()
+            && cx.idempotency_key().is_none()
         {
             return Err(ToolError::new(format!(
                 "You are in a loop: {} has run {MAX_WRITES} times in a row with these arguments, so \

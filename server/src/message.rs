@@ -1,11 +1,13 @@
 //! The limits on an incoming message, for both transports.
 
-use rmcp::model::RequestId;
+use rmcp::model::{ClientCapabilities, RequestId};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use widget_protocol::wire::{code, is_nested_past, method};
 
 const MAX_DEPTH: usize = 64;
+/// A value of three bytes takes a hundred times that once it is parsed.
+const MAX_VALUES: usize = 250_000;
 
 /// As much of a JSON-RPC message as is looked at before rmcp has it.
 #[derive(Deserialize)]
@@ -33,17 +35,22 @@ impl Fault {
     /// Logs it, and gives the JSON-RPC error.
     pub fn report(self, id: Option<RequestId>) -> Value {
         tracing::warn!(reason = self.message, "refused");
-        json!({ "jsonrpc": "2.0", "id": id, "error": { "code": self.code, "message": self.message } })
+        error_reply(id, json!({ "code": self.code, "message": self.message }))
     }
+}
+
+pub(crate) fn error_reply(id: Option<RequestId>, error: Value) -> Value {
+    let mut reply = json!({ "jsonrpc": "2.0", "error": error });
+    // MCP has no null id, and the official SDKs do not parse one.
+    if let Some(id) = id {
+        reply["id"] = json!(id);
+    }
+    reply
 }
 
 impl Message {
     pub fn check(bytes: &[u8]) -> Result<Self, Fault> {
-        if is_nested_past(bytes, MAX_DEPTH) {
-            return Err(Fault::invalid(format!(
-                "A request may be nested at most {MAX_DEPTH} deep."
-            )));
-        }
+        check_shape(bytes)?;
         // The parser's own words for a value of the wrong type would quote it, into the log.
         match serde_json::from_slice::<Self>(bytes) {
             Ok(message)
@@ -65,4 +72,33 @@ impl Message {
         RequestId::deserialize(&serde_json::from_slice::<Value>(bytes).ok()?["params"]["requestId"])
             .ok()
     }
+}
+
+/// What the `initialize` request whose text is `bytes` declares.
+pub(crate) fn declared_capabilities(bytes: &[u8]) -> Option<ClientCapabilities> {
+    let request: Value = serde_json::from_slice(bytes).ok()?;
+    ClientCapabilities::deserialize(&request["params"]["capabilities"]).ok()
+}
+
+/// Refuses JSON text that would take too much stack or memory to parse.
+pub(crate) fn check_shape(json: &[u8]) -> Result<(), Fault> {
+    if is_nested_past(json, MAX_DEPTH) {
+        return Err(Fault::invalid(format!("A request may be nested at most {MAX_DEPTH} deep.")));
+    }
+    if json.len() > MAX_VALUES && count_values(json) > MAX_VALUES {
+        return Err(Fault::invalid(format!("A request may have at most {MAX_VALUES} values.")));
+    }
+    Ok(())
+}
+
+/// Each value but the outermost follows a comma, or starts an array or an object.
+fn count_values(json: &[u8]) -> usize {
+    let (mut in_string, mut escaped) = (false, false);
+    let starts_value = |byte: &&u8| {
+        let was_escaped = std::mem::take(&mut escaped);
+        escaped = !was_escaped && **byte == b'\\';
+        in_string ^= !was_escaped && **byte == b'"';
+        !in_string && b",[{".contains(byte)
+    };
+    json.iter().filter(starts_value).count()
 }

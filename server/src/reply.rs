@@ -1,10 +1,15 @@
 //! What a handler returns.
 
-use rmcp::model::{CallToolResult, ContentBlock, MetaObject};
+use base64::{Engine, prelude::BASE64_STANDARD};
+use rmcp::model::{CallToolResult, ContentBlock, MetaObject, ResourceContents};
+use serde::Serialize;
 use serde_json::Value;
-use widget_protocol::Tool;
+use widget_protocol::{JsonObject, Tool, wire::NEXT_STEP};
 
-use crate::ToolError;
+use crate::{
+    ToolError,
+    check::{Checker, numbers},
+};
 
 /// What the handler of the tool `T` returns.
 pub type Result<T> = std::result::Result<Reply<T>, ToolError>;
@@ -13,26 +18,34 @@ pub type Result<T> = std::result::Result<Reply<T>, ToolError>;
 #[must_use]
 pub struct Reply<T: Tool> {
     output: T::Output,
+    hidden: Option<T::Hidden>,
+    extras: Extras,
+}
+
+/// The parts that are the same for every tool.
+#[derive(Default)]
+struct Extras {
     text: Option<String>,
     directions: Option<String>,
-    hidden: Option<T::Hidden>,
+    blocks: Vec<ContentBlock>,
+    meta: JsonObject,
 }
 
 impl<T: Tool> Reply<T> {
     /// A result with data that the model and the widget both read.
     pub fn new(output: T::Output) -> Self {
-        Self { output, text: None, directions: None, hidden: None }
+        Self { output, hidden: None, extras: Extras::default() }
     }
 
     /// Adds a short account in words. Hosts without widgets show it, and so does a widget that fails.
     pub fn text(mut self, text: impl Into<String>) -> Self {
-        self.text = Some(text.into());
+        self.extras.text = Some(text.into());
         self
     }
 
     /// Tells the assistant what to do next, and why.
     pub fn next(mut self, step: &str, why: &str) -> Self {
-        self.directions = Some(format!("Next: {step} Why: {why}"));
+        self.extras.directions = Some(format!("{step} Why: {why}"));
         self
     }
 
@@ -42,51 +55,81 @@ impl<T: Tool> Reply<T> {
         self
     }
 
-    pub(crate) fn into_wire(self) -> std::result::Result<CallToolResult, ToolError> {
-        let output = serde_json::to_value(self.output)?;
-        let hidden = serde_json::to_value(self.hidden)?;
-        to_wire(self.text.into_iter().chain(self.directions).collect(), output, hidden)
+    /// Adds a picture, for the model and the widget.
+    pub fn image(self, bytes: impl AsRef<[u8]>, mime_type: &str) -> Self {
+        self.block(ContentBlock::image(BASE64_STANDARD.encode(bytes), mime_type))
+    }
+
+    /// Adds a sound, for the model and the widget.
+    pub fn audio(self, bytes: impl AsRef<[u8]>, mime_type: &str) -> Self {
+        self.block(ContentBlock::audio(BASE64_STANDARD.encode(bytes), mime_type))
+    }
+
+    /// Adds a file, as an embedded resource: in text if it is UTF-8, and otherwise in base64.
+    pub fn resource(self, uri: &str, bytes: impl AsRef<[u8]>, mime_type: &str) -> Self {
+        let contents = match str::from_utf8(bytes.as_ref()) {
+            Ok(text) => ResourceContents::text(text, uri),
+            Err(_) => ResourceContents::blob(BASE64_STANDARD.encode(bytes), uri),
+        };
+        self.block(ContentBlock::resource(contents.with_mime_type(mime_type)))
+    }
+
+    /// Adds a key to the result's `_meta`, for a host that asks for one.
+    pub fn meta(mut self, key: &str, value: impl Into<Value>) -> Self {
+        self.extras.meta.insert(key.into(), value.into());
+        self
+    }
+
+    fn block(mut self, block: ContentBlock) -> Self {
+        self.extras.blocks.push(block);
+        self
+    }
+
+    pub(crate) fn encode(self) -> std::result::Result<Encoded, ToolError> {
+        let (output, hidden) = (to_json(&self.output)?, to_json(&self.hidden)?);
+        Ok(Encoded { output, hidden, extras: self.extras })
     }
 }
 
-fn to_wire(
-    texts: Vec<String>,
+/// A result's data as JSON, unless that would change a number in it.
+pub(crate) fn to_json(data: &impl Serialize) -> std::result::Result<Value, ToolError> {
+    let json = serde_json::to_value(data)?;
+    match numbers::inexact_integer(&json).or_else(|| numbers::non_finite(data, &json)) {
+        None => Ok(json),
+        Some(fault) => {
+            let message = format!("The result's {fault}.");
+            Err(ToolError::logged(&message, &message))
+        }
+    }
+}
+
+/// A [`Reply`] whose types have become JSON.
+pub(crate) struct Encoded {
     output: Value,
     hidden: Value,
-) -> std::result::Result<CallToolResult, ToolError> {
-    if let Some(path) = inexact_integer(&output).or_else(|| inexact_integer(&hidden)) {
-        let message = format!("The result's {}.", inexact_message(&path));
-        return Err(ToolError::logged(&message, &message));
-    }
-    // Some hosts hand a widget only `content`, so the data is there too.
-    let content = texts.into_iter().chain([output.to_string()]).map(ContentBlock::text);
-    let mut result = CallToolResult::success(content.collect());
-    result.structured_content = Some(output);
-    result.meta = match hidden {
-        Value::Null => None,
-        Value::Object(fields) => Some(MetaObject(fields)),
-        _ => return Err(ToolError::internal("a tool's hidden data must be a struct or a map")),
-    };
-    Ok(result)
+    extras: Extras,
 }
 
-/// The path to an integer that JavaScript, and so most hosts, would round.
-pub(crate) fn inexact_integer(value: &Value) -> Option<String> {
-    const MAX_SAFE_INTEGER: u128 = (1 << 53) - 1;
-    match value {
-        Value::Number(number) => {
-            (number.as_i128()?.unsigned_abs() > MAX_SAFE_INTEGER).then(String::new)
+impl Encoded {
+    pub fn into_wire(self, checker: &Checker) -> std::result::Result<CallToolResult, ToolError> {
+        let Self { mut output, hidden, extras: Extras { text, directions, blocks, mut meta } } =
+            self;
+        checker.check_output(&output)?;
+        match hidden {
+            Value::Null => {}
+            Value::Object(fields) => meta.extend(fields),
+            _ => return Err(ToolError::internal("a tool's hidden data must be a struct or a map")),
         }
-        Value::Array(items) => (items.iter().enumerate())
-            .find_map(|(index, item)| Some(format!("[{index}]{}", inexact_integer(item)?))),
-        Value::Object(fields) => {
-            fields.iter().find_map(|(key, item)| Some(format!(".{key}{}", inexact_integer(item)?)))
+        let words = text.into_iter().chain(directions.iter().map(|it| format!("Next: {it}")));
+        // Some hosts hand a widget only `content`, so the data is there too.
+        let data = ContentBlock::text(output.to_string());
+        let content = words.map(ContentBlock::text).chain(blocks).chain([data]).collect();
+        if let Some(directions) = directions {
+            output[NEXT_STEP] = directions.into();
         }
-        _ => None,
+        let mut result = CallToolResult::success(content);
+        result.structured_content = Some(output);
+        result.meta = (!meta.is_empty()).then_some(MetaObject(meta));
+        Ok(result)
     }
-}
-
-pub(crate) fn inexact_message(path: &str) -> String {
-    let path = path.trim_start_matches('.');
-    format!("`{path}` is an integer past 2^53, which JSON does not carry exactly")
 }

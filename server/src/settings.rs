@@ -28,7 +28,7 @@ pub struct Settings {
     #[arg(long, env = "WIDGET_DIST", value_name = "FOLDER")]
     pub dist: Option<PathBuf>,
 
-    /// Seconds that a call may run without reporting progress
+    /// Seconds that a call may run without reporting progress, or a client may leave an answer unread
     #[arg(long, env = "WIDGET_CALL_TIMEOUT", value_name = "SECONDS", default_value = "55")]
     pub call_timeout: NonZeroU32,
     /// Requests a second from one caller, who may burst to four times as many
@@ -42,6 +42,10 @@ pub struct Settings {
     #[cfg(feature = "store")]
     #[arg(long, env = "WIDGET_DATABASE", hide_env_values = true, default_value = "widget.sqlite")]
     pub database: String,
+    /// Megabytes that one conversation may add to the store in a day. One caller may add ten times that
+    #[cfg(feature = "store")]
+    #[arg(long, env = "WIDGET_STORAGE_LIMIT", value_name = "MB", default_value = "32")]
+    pub storage_limit: NonZeroU32,
 
     /// Turns sign-in on: the OAuth issuer whose tokens are accepted
     #[arg(long, env = "WIDGET_ISSUER", value_name = "URL", conflicts_with_all = ["stdio", "without_sign_in"])]
@@ -49,6 +53,15 @@ pub struct Settings {
     /// The audience that tokens must have, if it is not this server's URL
     #[arg(long, env = "WIDGET_AUDIENCE", requires = "issuer")]
     pub audience: Option<String>,
+    /// The scopes that clients ask for at first; by default those that read-only tools need
+    #[arg(
+        long,
+        env = "WIDGET_FIRST_SCOPES",
+        value_name = "SCOPE",
+        value_delimiter = ',',
+        requires = "issuer"
+    )]
+    pub first_scopes: Vec<String>,
     /// Let anyone call the tools that need OAuth scopes, for local use
     #[arg(long, env = "WIDGET_WITHOUT_SIGN_IN")]
     pub without_sign_in: bool,
@@ -65,6 +78,14 @@ impl Settings {
     /// The environment's settings, for a program that has a command line of its own.
     pub fn from_env() -> Result<Self, clap::Error> {
         Self::try_parse_from([""])
+    }
+
+    /// Ends the public URL with the path that the server is nested under, unless it does already.
+    pub(crate) fn add_prefix(&mut self, prefix: &str) {
+        let base = self.base_url();
+        if !base.ends_with(prefix) {
+            self.public_url = Url::parse(&(base + prefix)).ok();
+        }
     }
 
     /// The URL of `/mcp`, as clients know it.
@@ -89,6 +110,11 @@ impl Default for Settings {
         let matches = Self::command().mut_args(|setting| setting.env(None)).get_matches_from([""]);
         Self::from_arg_matches(&matches).expect("every setting has a default")
     }
+}
+
+pub(crate) fn is_loopback(host: &str) -> bool {
+    let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
+    host.eq_ignore_ascii_case("localhost") || address.is_ok_and(|address| address.is_loopback())
 }
 
 fn web_url(text: &str) -> Result<Url, &'static str> {

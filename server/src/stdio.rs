@@ -1,10 +1,13 @@
 //! A message on each line. rmcp's own transport has no limits, and drops a bad line in silence.
 
-use std::{io, sync::Arc};
+use std::{collections::HashSet, io, sync::Arc};
 
 use rmcp::{
     RoleServer,
-    model::{ClientJsonRpcMessage, ServerJsonRpcMessage},
+    model::{
+        ClientJsonRpcMessage, ClientNotification, ClientRequest, JsonRpcMessage, RequestId,
+        ServerJsonRpcMessage,
+    },
     transport::Transport,
 };
 use serde::Serialize;
@@ -21,10 +24,12 @@ type Output = Arc<Mutex<Stdout>>;
 pub(crate) struct Stdio {
     messages: mpsc::Receiver<ClientJsonRpcMessage>,
     output: Output,
+    /// The calls that have been neither answered nor cancelled.
+    owed: HashSet<RequestId>,
 }
 
 impl Stdio {
-    /// At `stop` the input ends, and rmcp still sends the answers that it owes.
+    /// At `stop` the input ends.
     pub fn start(max_bytes: usize, stop: &CancellationToken) -> Self {
         let (sender, messages) = mpsc::channel(16);
         let output = Arc::new(Mutex::new(tokio::io::stdout()));
@@ -33,7 +38,7 @@ impl Stdio {
             output.clone(),
             max_bytes,
         )));
-        Self { messages, output }
+        Self { messages, output, owed: HashSet::new() }
     }
 }
 
@@ -44,11 +49,32 @@ impl Transport<RoleServer> for Stdio {
         &mut self,
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
+        match &message {
+            JsonRpcMessage::Response(reply) => _ = self.owed.remove(&reply.id),
+            JsonRpcMessage::Error(reply) => _ = reply.id.as_ref().map(|id| self.owed.remove(id)),
+            _ => {}
+        }
         write_line(self.output.clone(), message)
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        self.messages.recv().await
+        let message = self.messages.recv().await;
+        match &message {
+            Some(JsonRpcMessage::Request(it))
+                if matches!(it.request, ClientRequest::CallToolRequest(_)) =>
+            {
+                self.owed.insert(it.id.clone());
+            }
+            Some(JsonRpcMessage::Notification(it)) => {
+                if let ClientNotification::CancelledNotification(cancelled) = &it.notification {
+                    self.owed.retain(|id| cancelled.params.request_id.as_ref() != Some(id));
+                }
+            }
+            // rmcp gives calls only 5 s once the input has ended. It asks again after each answer.
+            None if !self.owed.is_empty() => std::future::pending().await,
+            _ => {}
+        }
+        message
     }
 
     async fn close(&mut self) -> io::Result<()> {

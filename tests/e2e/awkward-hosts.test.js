@@ -303,7 +303,10 @@ for (const engine of ENGINES) {
           return host.welcome(message, { viewState: { maxBytes: 999 } }, { viewState: host.state });
         if (message.method === "ui/set-view-state")
           return host.reply(message, {}) && (host.state = message.params.state);
-        if (message.params?.name === "set_task_done") host.data.truth = host.data.ticked;
+        if (message.params?.name === "set_task_done") {
+          host.data.truth = host.data.ticked;
+          return host.reply(message, { content: [], structuredContent: { id: 0, done: true } });
+        }
         return message.method === "tools/call" && host.reply(message, host.data.truth);
       };
 

@@ -1,6 +1,7 @@
 // What becomes of a call: its result, its failures, its time, and its line in the log.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -12,9 +13,11 @@ after(() => server.stop());
 
 test("a result has text, directions and data, and hidden data only in _meta", async () => {
   const { content, structuredContent, _meta } = await server.call("who", {});
+  const { _next, ...data } = structuredContent;
+  assert.equal(_next, "Greet them. Why: It is polite.");
   assert.deepEqual(
     content.map(({ text }) => text),
-    ["That is you.", "Next: Greet them. Why: It is polite.", JSON.stringify(structuredContent)],
+    ["That is you.", "Next: Greet them. Why: It is polite.", JSON.stringify(data)],
   );
   assert.equal(_meta.secret, "hush");
   assert.doesNotMatch(JSON.stringify([content, structuredContent]), /hush/);
@@ -34,6 +37,7 @@ test("hints reach the handler, and make nobody a user", async () => {
     locale: "es-MX",
     city: "León",
     latitude: 21.1,
+    _next: "Greet them. Why: It is polite.",
   };
   assert.deepEqual((await server.call("who", {}, hints)).structuredContent, expected);
   assert.match((await server.call("count", { kind: "user", key: "a" }, hints)).content[0].text, /must sign in/);
@@ -42,7 +46,7 @@ test("hints reach the handler, and make nobody a user", async () => {
   const { result } = (
     await post(server.url, toolCall("who", {}, junk), { "accept-language": "fr-CH, fr;q=0.9" })
   ).json();
-  assert.deepEqual(Object.values(result.structuredContent).filter(Boolean), ["fr-CH"]);
+  assert.deepEqual(Object.values(result.structuredContent).filter(Boolean), ["fr-CH", expected._next]);
 });
 
 test("each failure has its code and a message to act on, and fails its own call only", async () => {
@@ -51,7 +55,8 @@ test("each failure has its code and a message to act on, and fails its own call 
     [{ how: 1 }, -32602, /^Invalid arguments: `how`/],
     [{ how: "panic" }, -32603, /the cause is in its log/],
     [{ how: "leak" }, -32603, /^The server failed to run this tool\. Tell the user; the cause is in its log\.$/],
-    [{ how: "nan" }, -32603, /the cause is in its log/],
+    [{ how: "nan" }, -32603, /`real` is NaN/],
+    [{ how: "some nan" }, -32603, /`maybe\[1\]` is NaN/],
     [{ how: "huge" }, -32603, /`whole` is an integer past 2\^53/],
     [{ how: "hang" }, -32001, /stopped after 1 s.*may have taken effect/],
   ];
@@ -154,6 +159,8 @@ test("it nests in an app's own router", async (t) => {
 });
 
 test("mistakes stop the server at start, with the fix", () => {
+  const notSqlite = join(scratch(), "notes.txt");
+  writeFileSync(notSqlite, "These are notes, and no database. ".repeat(50));
   const cases = [
     ["twins", [], /two tools are named `who`\. Rename one/],
     ["scoped", [], /`guarded` needs OAuth scopes.*--issuer.*--without-sign-in/],
@@ -161,6 +168,7 @@ test("mistakes stop the server at start, with the fix", () => {
     ["", ["--public-url", "example.com"], /write it like https:\/\/example\.com/],
     ["", ["--database", "mysql://user:PRIVATE@localhost/db"], /a file's path or a postgres:\/\/ URL/],
     ["", ["--database", join(scratch(), "no/such/db")], /no\/such\/db: No such file.*--database/],
+    ["", ["--database", notSqlite], /file is not a database/],
     ["", ["--port", new URL(server.url).port], /cannot listen.*--port/],
   ];
   for (const [VARIANT, args, message] of cases) {

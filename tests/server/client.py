@@ -19,7 +19,7 @@ async def use(server, **options):
         page = await client.read_resource(tools["show_tasks"].meta["ui"]["resourceUri"])
         return {
             "tools": len(tools),
-            "done": ticked.structured_content["tasks"][0]["done"],
+            "done": ticked.structured_content["done"],
             "page": len(page.contents[0].text),
             "isError": (await client.call_tool("roll_dice", {"sides": 1})).is_error,
         }

@@ -41,7 +41,8 @@ for (const [transport, connectClient] of Object.entries(clients)) {
     }
     const roll = await client.callTool({ name: "roll_dice", arguments: { sides: 2 } });
     assert.match(roll.content[0].text, /^Rolled [12] on a d2\.$/);
-    assert.deepEqual(JSON.parse(roll.content.at(-1).text), roll.structuredContent);
+    const { _next, ...data } = roll.structuredContent;
+    assert.deepEqual(JSON.parse(roll.content.at(-1).text), data);
   });
 }
 
@@ -111,7 +112,7 @@ test("bad arguments give an error result that names the field", async () => {
   const cases = [
     ["roll_dice", {}, /"sides" is a required/],
     ["roll_dice", { sides: 1 }, /`sides`: .*minimum of 2/],
-    ["roll_dice", { sides: "6" }, /`sides`: .*"integer"/],
+    ["roll_dice", { sides: "six" }, /`sides`: .*"integer"/],
     ["roll_dice", { sides: 2.5 }, /`sides`/],
     ["roll_dice", { sides: 2 ** 40 }, /`sides`: .*u32/],
     ["roll_dice", { sides: 2 ** 60 }, /`sides` is an integer past 2\^53/],

@@ -63,7 +63,8 @@ test("re-rolls, polling and repeated ticks are never refused", async () => {
   ]) {
     for (const result of await repeat(100, () => server.call(name, input))) {
       assert.equal(result.isError, false, name);
-      assert.deepEqual(JSON.parse(result.content.at(-1).text), result.structuredContent);
+      const { _next, ...data } = result.structuredContent;
+      assert.deepEqual(JSON.parse(result.content.at(-1).text), data);
     }
   }
   assert.match(words(await server.call("set_task_done", { list, id: 1, done: true })), /same result 101 times/);
@@ -89,7 +90,9 @@ test("one setting serves a public name", async (t) => {
   const status = async (headers) => (await post(tunnelled.url, LIST, headers)).status;
   assert.equal(await status({ host: "Tunnel.example", origin: "https://tunnel.example" }), 200);
   assert.equal(await status({ host: "other.example" }), 403);
-  assert.equal(await status({ host: "tunnel.example", origin: "http://tunnel.example" }), 403);
+  assert.equal(await status({ host: "tunnel.example", origin: "https://chat.example" }), 200);
+  const fromPage = { origin: "http://tunnel.example", "sec-fetch-site": "cross-site" };
+  assert.equal(await status({ host: "tunnel.example", ...fromPage }), 403);
 });
 
 test("a caller past the rate limit gets 429, and others do not", async (t) => {

@@ -7,7 +7,7 @@ import { Client, ClientCredentialsProvider, StreamableHTTPClientTransport } from
 import { decodeJwt, exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from "jose";
 import Provider from "oidc-provider";
 import { eventually } from "../support/eventually.js";
-import { freePort, galleryBinary, listen, post, provingBinary, toolCall } from "../support/servers.js";
+import { freePort, galleryBinary, listen, post, provingBinary, scratch, toolCall } from "../support/servers.js";
 
 const SCOPES = "notes:read notes:write";
 
@@ -41,7 +41,7 @@ function issueWith({ jwk, alg }) {
       resourceIndicators: {
         getResourceServerInfo: (_, audience) => ({
           audience,
-          scope: SCOPES,
+          scope: `${SCOPES} notes:all`,
           accessTokenFormat: "jwt",
           jwt: { sign: { alg } },
         }),
@@ -83,7 +83,7 @@ test("without a token there is a challenge, which leads to the metadata", async 
     assert.deepEqual(await (await fetch(url)).json(), {
       resource: mixed.url,
       authorization_servers: [issuer],
-      scopes_supported: SCOPES.split(" "),
+      scopes_supported: ["notes:read"],
       bearer_methods_supported: ["header"],
     });
   }
@@ -198,6 +198,39 @@ test("a second user can neither read nor change the first one's list, whatever t
     }
     assert.deepEqual(counts, [1, 2, 1], kind);
   }
+});
+
+test("scopes start few, are never an empty list, and include those below them", async (t) => {
+  assert.ok(!("scopes_supported" in (await (await fetch(metadataUrl(gallery))).json())));
+  const all = bearer(await token("ana", mixed.url, "notes:all"));
+  assert.equal((await post(mixed.url, toolCall("guarded"), all)).status, 200);
+
+  const env = { VARIANT: "nested", WIDGET_ISSUER: issuer, WIDGET_FIRST_SCOPES: "a,b" };
+  const nested = await listen(provingBinary, [], { env });
+  t.after(() => nested.stop());
+  const metadata = await (await fetch(new URL("/.well-known/oauth-protected-resource/chat/mcp", nested.url))).json();
+  assert.deepEqual([metadata.resource, metadata.scopes_supported], [nested.url, ["a", "b"]]);
+});
+
+test("the handler beside ours needs a user too", async () => {
+  const greet = { method: "prompts/get", params: { name: "greet" } };
+  const refused = await post(mixed.url, greet);
+  assert.deepEqual([refused.status, refused.json().id], [401, 1]);
+  assert.match((await post(mixed.url, greet, bearer(await token("ana", mixed.url)))).text, /Greet ana/);
+});
+
+test("a list that was made before sign-in was turned on opens by its handle", async (t) => {
+  const env = { WIDGET_DATABASE: `${scratch()}/db` };
+  const start = (...args) => listen(galleryBinary, ["--port", "0", ...args], { env });
+  const [open, closed] = [await start(), await start("--issuer", issuer)];
+  t.after(() => Promise.all([open.stop(), closed.stop()]));
+  const call = async ({ url }, name, input, headers) =>
+    (await post(url, toolCall(name, input), headers)).json().result.structuredContent;
+  const { list } = await call(open, "create_tasks", { tasks: [{ title: "Milk", category: "Shop" }] });
+  const ana = bearer(await token("ana", closed.url));
+  await call(closed, "set_task_done", { list, id: 1, done: true }, ana);
+  for (const shown of [await call(closed, "show_tasks", { list }, ana), await call(open, "show_tasks", { list })])
+    assert.equal(shown?.tasks[0].done, true);
 });
 
 test("an issuer that cannot be reached gives 503, which does not sign anyone out", async (t) => {

@@ -1,36 +1,14 @@
 // The store, on SQLite and on a real PostgreSQL, with two instances.
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
-import { copyFileSync, renameSync, statSync } from "node:fs";
+import { copyFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { after, before, describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { DATABASES } from "../support/databases.js";
 import { eventually } from "../support/eventually.js";
-import { postgres } from "../support/postgres.js";
 import { gallery, post, proving, scratch, toolCall } from "../support/servers.js";
-
-/** Each gives how to start an instance, and ways for the database to be away, which give the way back. */
-const DATABASES = {
-  // No setting: instances started in one folder share its file.
-  async SQLite() {
-    const cwd = scratch();
-    const file = join(cwd, "widget.sqlite");
-    const moved = () => (renameSync(file, `${file}.away`), () => renameSync(`${file}.away`, file));
-    const locked = () => {
-      const other = new DatabaseSync(file, { timeout: 5000 });
-      other.exec("BEGIN EXCLUSIVE");
-      return () => other.close();
-    };
-    return { options: { cwd, env: { WIDGET_DATABASE: undefined } }, outages: { moved, locked }, stop() {} };
-  },
-  async PostgreSQL() {
-    const { url, stop, resume, signal } = await postgres();
-    const frozen = () => (signal("SIGSTOP"), () => signal("SIGCONT"));
-    const crashed = () => stop().then(() => resume);
-    return { options: { env: { WIDGET_DATABASE: url } }, outages: { crashed, frozen }, stop };
-  },
-};
 
 const count = async (server, input, meta) => {
   const { structuredContent, content } = await server.call("count", { kind: "app", ...input }, meta);
@@ -154,6 +132,25 @@ for (const [name, open] of Object.entries(DATABASES)) {
       assert.equal(await count(a, { key: "once" }), 1);
     });
 
+    test("anonymous callers in two conversations do not share a key", async () => {
+      const meta = (talk) => ({ idempotencyKey: "the same key for both", "openai/session": talk });
+      const add = (talk) => count(a, { key: "talks", add: 1 }, meta(talk));
+      assert.deepEqual([await add("one"), await add("two"), await add("one")], [1, 2, 1]);
+    });
+
+    test("a keyed write that the database could not take is run by its retry", async () => {
+      const [input, meta] = [{ key: "again", add: 1, delay_ms: 500 }, { idempotencyKey: randomUUID() }];
+      const first = count(a, input, meta);
+      await sleep(250);
+      const comeBack = await Object.values(database.outages)[0]();
+      try {
+        assert.match(await first, /Try again soon/);
+      } finally {
+        await comeBack();
+      }
+      assert.equal(await count(b, input, meta), 1);
+    });
+
     test("a refused write may be retried with its key, and one cut off by a crash is not repeated", async () => {
       const [refused, cutOff] = [{ idempotencyKey: randomUUID() }, { idempotencyKey: randomUUID() }];
       assert.equal(await count(a, { key: "retry", add: -1 }, refused), "Too few.");
@@ -193,9 +190,9 @@ test("a database of format 1 opens whole", async (t) => {
 test("a database of a later format is refused", async () => {
   const file = copyOfFixture();
   const later = new DatabaseSync(file);
-  later.exec("UPDATE widget_format SET version = 99");
+  later.exec("INSERT INTO widget_format VALUES (99)");
   later.close();
-  await assert.rejects(proving(["--database", file]), /it has format 99, and this release reads format 1/);
+  await assert.rejects(proving(["--database", file]), /it has format 99, and this release reads formats up to 2/);
 });
 
 test("a new database file is private", async () => {

@@ -28,7 +28,9 @@ window.load = (html, head) => {
 window.mount = async ({ html, head, server, input, result, context = {}, capabilities = {}, prepare, storage }) => {
   let client = null;
   if (server) {
-    client = window.client = new Client(info);
+    client = window.client = new Client(info, {
+      capabilities: { extensions: { "io.modelcontextprotocol/ui": { mimeTypes: ["text/html;profile=mcp-app"] } } },
+    });
     await client.connect(new StreamableHTTPClientTransport(new URL(server, location.href)));
   }
   const frame = window.addFrame(storage);

@@ -26,5 +26,6 @@ export async function postgres() {
     const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ").filter(Boolean);
     for (const id of [pid, ...children]) process.kill(Number(id), name);
   };
-  return { signal, url, resume, stop: () => running.stop("SIGQUIT") };
+  const sql = (text) => execFileSync(program("psql"), [url, "-qv", "ON_ERROR_STOP=1"], { input: text });
+  return { sql, signal, url, resume, stop: () => running.stop("SIGQUIT") };
 }

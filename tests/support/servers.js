@@ -58,18 +58,21 @@ export async function start(command, args, ready, options = {}) {
   return { match, log, child, stop: (signal) => (child.kill(signal), exited) };
 }
 
+/** What a client that shows widgets declares. */
+export const APPS = { extensions: { "io.modelcontextprotocol/ui": { mimeTypes: ["text/html;profile=mcp-app"] } } };
+
 export async function connect(url, options, headers) {
-  const client = new Client({ name: "test-client", version: "1.0.0" }, options);
+  const client = new Client({ name: "test-client", version: "1.0.0" }, { capabilities: APPS, ...options });
   await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }));
   return client;
 }
 
 /** Ways to connect the official client: to `url` in each era, and over stdio to a new `command`. */
-export const transports = (url, command, args = [], database = join(scratch(), "db")) => ({
-  "HTTP, 2025-11-25": () => connect(url),
-  "HTTP, 2026-07-28": () => connect(url, { versionNegotiation: { mode: { pin: "2026-07-28" } } }),
+export const transports = (url, command, args = [], database = join(scratch(), "db"), options = {}) => ({
+  "HTTP, 2025-11-25": () => connect(url, options),
+  "HTTP, 2026-07-28": () => connect(url, { versionNegotiation: { mode: { pin: "2026-07-28" } }, ...options }),
   async stdio() {
-    const client = new Client({ name: "test-client", version: "1.0.0" });
+    const client = new Client({ name: "test-client", version: "1.0.0" }, { capabilities: APPS, ...options });
     const all = ["--stdio", "--log", "off", "--database", database, ...args];
     await client.connect(new StdioClientTransport({ command, args: all, cwd: root }));
     return client;
@@ -105,7 +108,7 @@ export async function serve(command, args, options) {
 }
 
 export const galleryBinary = process.env.E2E_GALLERY ?? join(target, "release/gallery");
-export const provingBinary = join(target, "debug/proving-server");
+export const provingBinary = process.env.E2E_PROVING ?? join(target, "debug/proving-server");
 export const gallery = (args = [], options) => serve(galleryBinary, ["--port", "0", ...args], options);
 export const proving = (args = [], options) => serve(provingBinary, ["--port", "0", ...args], options);
 

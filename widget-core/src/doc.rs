@@ -1,6 +1,6 @@
 //! The tools that the documentation's examples use.
 
-use widget_protocol::{data, tool};
+use widget_protocol::{Job, Page, data, tool};
 
 /// Roll a die.
 #[tool(output = Roll, read_only)]
@@ -28,6 +28,16 @@ pub struct Add {
 #[tool(output = Roll)]
 pub struct AddRoll {
     pub sides: u32,
+}
+
+/// Count sheep, which takes a while.
+#[tool(output = Job<Count>)]
+pub struct CountSheep {}
+
+/// Get a page of names.
+#[tool(output = Page<Vec<String>>, read_only, app_only)]
+pub struct GetNames {
+    pub cursor: Option<String>,
 }
 
 #[data]

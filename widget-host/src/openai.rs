@@ -160,7 +160,7 @@ impl TestHost {
         let provider = session["payment_provider"]["provider"].as_str().unwrap_or("test");
         let arguments = json!({
             "checkout_session_id": session["id"],
-            "buyer": { "first_name": "Test", "last_name": "Buyer", "email": "buyer@example.com" },
+            "buyer": { "name": "Test Buyer", "email": "buyer@example.com" },
             "payment_data": { "token": token, "provider": provider },
         });
         let result = self.call_tool(CallTool::new("complete_checkout", &arguments, None).0).await?;

@@ -150,8 +150,10 @@ pub struct FulfillmentOption {
     pub total: i64,
 }
 
+/// Countries differ in which of these they have. What is left out is empty.
 #[data]
 #[derive(Default)]
+#[serde(default)]
 pub struct Address {
     pub name: String,
     pub line_one: String,
@@ -206,9 +208,13 @@ pub struct CompleteCheckout {
     pub payment_data: PaymentData,
 }
 
+/// The payment sheet may give any of these. What it leaves out is empty.
 #[data]
 #[derive(Default)]
+#[serde(default)]
 pub struct Buyer {
+    /// The whole name, where that is not given in parts.
+    pub name: String,
     pub first_name: String,
     pub last_name: String,
     pub email: String,

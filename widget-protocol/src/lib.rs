@@ -31,11 +31,15 @@ extern crate self as widget_protocol;
 
 pub mod checkout;
 mod file;
+mod job;
 pub mod money;
+mod page;
 mod tool;
 pub mod wire;
 
 pub use file::FileParam;
+pub use job::{CancelJob, GetJob, Job, JobStatus};
+pub use page::Page;
 pub use tool::{Data, Tool, ToolInfo, Visibility};
 pub use widget_macros::{data, tool};
 

@@ -33,10 +33,12 @@ fn a_definition_comes_from_the_types() {
     });
     let limit = json!({
         "description": "At most this many.",
-        "type": ["integer", "null"],
+        "type": "integer",
         "minimum": 0,
         "maximum": 9,
     });
+    let mut output = place.clone();
+    output["properties"]["_next"] = json!({ "type": "string", "description": "What to do next." });
     let expected = json!({
         "name": "find",
         "title": "Find",
@@ -46,7 +48,7 @@ fn a_definition_comes_from_the_types() {
             "properties": { "limit": limit, "near": place },
             "required": ["near"],
         },
-        "outputSchema": place,
+        "outputSchema": output,
         "annotations": {
             "readOnlyHint": true,
             "destructiveHint": false,

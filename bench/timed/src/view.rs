@@ -30,7 +30,7 @@ pub fn Timed() -> impl IntoView {
                 let selection = page
                     .read_untracked()
                     .ready()
-                    .map(|it| it.orders.select(&Filter { region, product: None, note }));
+                    .map(|it| it.data.select(&Filter { region, product: None, note }));
                 Some(Timing {
                     milliseconds: now() - started,
                     result: selection.map_or(-1, |it| it.by_week.iter().sum()),
@@ -43,7 +43,7 @@ pub fn Timed() -> impl IntoView {
         };
         async move { timing.ok_or(format!("There is nothing called {what}.")) }
     });
-    view! { <p>{move || page.read().ready().map(|it| it.orders.day.len())}</p> }
+    view! { <p>{move || page.read().ready().map(|it| it.data.day.len())}</p> }
 }
 
 /// Each sets a hook up and uses it once.

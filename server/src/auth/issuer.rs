@@ -11,7 +11,7 @@ use serde_json::Value;
 use tokio::sync::{Mutex, RwLock};
 use url::Url;
 
-use crate::{User, http::address::is_loopback};
+use crate::{User, settings::is_loopback};
 
 /// How long a key that the issuer has withdrawn may still be accepted.
 const KEYS_LIFETIME: Duration = Duration::from_secs(300);

@@ -2,23 +2,22 @@
 
 mod issuer;
 
-use std::sync::{Arc, Mutex, PoisonError};
-
 use axum::{
     Router,
     body::Body,
     http::{HeaderMap, StatusCode, header},
     response::Response,
-    routing::get,
+    routing::{MethodRouter, get},
 };
-use rmcp::model::CallToolResult;
+use rmcp::{RoleServer, model::CallToolResult, service::RequestContext};
 use serde_json::{Value, json};
+use widget_protocol::{CancelJob, GetJob, Tool};
 
 use self::issuer::{Issuer, Rejection};
 use crate::{
     Context, Settings, StartError, ToolError,
     caller::Caller,
-    http::{Refusal, json_body},
+    refusal::{Refusal, json_body},
     route::Route,
 };
 
@@ -31,29 +30,27 @@ pub(crate) struct Auth {
     resource: String,
     /// Every scope that some tool needs.
     scopes: Vec<&'static str>,
+    /// Those that a client should ask for at first.
+    first_scopes: Vec<String>,
+    /// Pairs of a scope and another that it includes.
+    hierarchy: Vec<[String; 2]>,
     /// Some tool works without sign-in, so a client without a token may connect.
     admits_anonymous: bool,
 }
 
-/// Lets the check of a tool's scopes, which runs inside rmcp, set the HTTP response.
-#[derive(Clone, Default)]
-pub(crate) struct ChallengeSlot(Arc<Mutex<Option<Refusal>>>);
-
-impl ChallengeSlot {
-    pub fn take(&self) -> Result<(), Refusal> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).take().map_or(Ok(()), Err)
-    }
-}
-
 impl Auth {
     /// Gives `None` if sign-in is off. Otherwise it writes each tool's security schemes.
-    pub fn set_up(settings: &Settings, routes: &mut [Route]) -> Result<Option<Self>, StartError> {
+    pub fn set_up(
+        settings: &Settings,
+        routes: &mut [Route],
+        hierarchy: Vec<[String; 2]>,
+    ) -> Result<Option<Self>, StartError> {
         let Some(issuer) = &settings.issuer else { return Ok(None) };
         let resource = settings.endpoint();
         let issuer = Issuer::new(issuer, settings.audience.as_ref().unwrap_or(&resource))
             .map_err(StartError::SignIn)?;
 
-        let mut scopes = Vec::new();
+        let mut scopes: Vec<&str> = Vec::new();
         for Route { info, definition, .. } in routes.iter_mut() {
             let without = info.anonymous.then(|| json!({ "type": "noauth" }));
             let schemes =
@@ -63,27 +60,62 @@ impl Auth {
         }
         scopes.sort_unstable();
         scopes.dedup();
-        let admits_anonymous = routes.iter().any(|route| route.info.anonymous);
-        Ok(Some(Self { issuer, resource, scopes, admits_anonymous }))
+        let mut first_scopes = settings.first_scopes.clone();
+        if first_scopes.is_empty() {
+            let is_for_reading =
+                |scope| routes.iter().any(|it| it.info.read_only && it.info.scopes.contains(scope));
+            first_scopes
+                .extend(scopes.iter().filter(|it| is_for_reading(it)).map(|it| it.to_string()));
+        }
+        // A job's tools are open to whoever could start one.
+        let is_own =
+            |route: &&Route| ![GetJob::<()>::NAME, CancelJob::<()>::NAME].contains(&route.name);
+        let admits_anonymous = routes.iter().filter(is_own).any(|route| route.info.anonymous);
+        Ok(Some(Self { issuer, resource, scopes, first_scopes, hierarchy, admits_anonymous }))
     }
 
-    /// RFC 9728's metadata, at both places where clients look.
+    /// RFC 9728's metadata, where clients look for that of a resource at `/mcp`, and at its public path.
     pub fn metadata_routes<S: Clone + Send + Sync + 'static>(&self) -> Router<S> {
-        let metadata = json!({
+        let beside = Router::new().route(METADATA_PATH, self.metadata());
+        let beside = beside.route(&format!("{METADATA_PATH}/mcp"), self.metadata());
+        beside.merge(self.metadata_at_root())
+    }
+
+    /// The same at the public path alone, if that is not `/mcp`. It belongs at the site's root.
+    pub fn metadata_at_root<S: Clone + Send + Sync + 'static>(&self) -> Router<S> {
+        match url::Url::parse(&self.resource).as_ref().map(url::Url::path) {
+            Ok("/mcp") | Err(_) => Router::new(),
+            Ok(path) => Router::new().route(&format!("{METADATA_PATH}{path}"), self.metadata()),
+        }
+    }
+
+    fn metadata<S: Clone + Send + Sync + 'static>(&self) -> MethodRouter<S> {
+        let mut metadata = json!({
             "resource": self.resource,
             "authorization_servers": [self.issuer.id],
-            "scopes_supported": self.scopes,
             "bearer_methods_supported": ["header"],
         });
-        let serve = get(async move || json_body(&metadata));
-        Router::new()
-            .route(METADATA_PATH, serve.clone())
-            .route(&format!("{METADATA_PATH}/mcp"), serve)
+        // Given an empty list, some clients send an empty `scope`, which issuers refuse.
+        if !self.first_scopes.is_empty() {
+            metadata["scopes_supported"] = json!(self.first_scopes);
+        }
+        get(async move || json_body(&metadata))
+    }
+
+    /// Answers a request that needs a user, and has none, with a challenge.
+    pub fn ask_to_sign_in(&self, request: &RequestContext<RoleServer>) {
+        let challenge = self.first_challenge(StatusCode::UNAUTHORIZED, None, "Sign in first.");
+        Caller::of(request).map(|caller| caller.challenge.replace(Some(challenge)));
+    }
+
+    fn first_challenge(&self, status: StatusCode, error: Option<&str>, why: &str) -> Refusal {
+        let scopes: Vec<&str> = self.first_scopes.iter().map(String::as_str).collect();
+        self.challenge(status, error, why, &scopes)
     }
 
     /// Makes the caller the token's user. A bad token is refused even where none would do.
     pub async fn sign_in(&self, headers: &HeaderMap, caller: &mut Caller) -> Result<(), Refusal> {
-        let refuse = |status, error, why: &str| self.challenge(status, error, why, &self.scopes);
+        let refuse = |status, error, why: &str| self.first_challenge(status, error, why);
         let Some(authorization) = headers.get(header::AUTHORIZATION) else {
             return if self.admits_anonymous {
                 Ok(())
@@ -100,13 +132,21 @@ impl Auth {
                 "Send a Bearer token.",
             ));
         };
-        let user = self.issuer.verify(token.trim()).await.map_err(|rejection| match rejection {
-            Rejection::Invalid(why) => refuse(StatusCode::UNAUTHORIZED, Some("invalid_token"), why),
-            Rejection::NoKeys => Refusal::new(
-                StatusCode::SERVICE_UNAVAILABLE,
-                "The issuer's keys cannot be fetched. Try again soon.",
-            ),
-        })?;
+        let mut user =
+            self.issuer.verify(token.trim()).await.map_err(|rejection| match rejection {
+                Rejection::Invalid(why) => {
+                    refuse(StatusCode::UNAUTHORIZED, Some("invalid_token"), why)
+                }
+                Rejection::NoKeys => Refusal::new(
+                    StatusCode::SERVICE_UNAVAILABLE,
+                    "The issuer's keys cannot be fetched. Try again soon.",
+                ),
+            })?;
+        while let Some([_, included]) = (self.hierarchy.iter()).find(|[wider, included]| {
+            user.scopes.contains(wider) && !user.scopes.contains(included)
+        }) {
+            user.scopes.push(included.clone());
+        }
         caller.name = format!("user {}", user.id);
         caller.user = Some(user);
         Ok(())
@@ -134,12 +174,10 @@ impl Auth {
             self.scopes.iter().copied().filter(|it| needed.contains(it) || is_held(it)).collect();
 
         // A client that speaks OpenAI's extensions takes the challenge in a result. Others take a status.
-        if cx.0.request.meta.keys().any(|key| key.starts_with("openai/")) {
+        if cx.0.meta.keys().any(|key| key.starts_with("openai/")) {
             tracing::warn!(tool = route.name, reason = why, "refused");
         } else {
-            let slot = &cx.0.caller.challenge.0;
-            *slot.lock().unwrap_or_else(PoisonError::into_inner) =
-                Some(self.challenge(status, error, why, &scopes));
+            cx.0.caller.challenge.replace(Some(self.challenge(status, error, why, &scopes)));
         }
         let mut result = ToolError::new(why).into_wire();
         // In a result, ChatGPT wants an `error` even where there was no token.
@@ -187,7 +225,9 @@ pub(crate) async fn lift_security_schemes(response: Response) -> Response {
     for tool in
         reply.pointer_mut("/result/tools").and_then(Value::as_array_mut).into_iter().flatten()
     {
-        tool[SCHEMES] = tool["_meta"][SCHEMES].clone();
+        // The tools of a handler beside ours have none, and need a user.
+        let any_user = || json!([{ "type": "oauth2", "scopes": [] }]);
+        tool[SCHEMES] = tool["_meta"].get(SCHEMES).cloned().unwrap_or_else(any_user);
     }
     head.headers.remove(header::CONTENT_LENGTH);
     Response::from_parts(head, Body::from(reply.to_string()))

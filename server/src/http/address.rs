@@ -8,16 +8,17 @@ use axum::{
 };
 use url::Url;
 
-use super::Refusal;
-use crate::Settings;
+use crate::{Settings, refusal::Refusal, settings::is_loopback};
 
-pub(crate) fn is_loopback(host: &str) -> bool {
-    let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
-    host.eq_ignore_ascii_case("localhost") || address.is_ok_and(|address| address.is_loopback())
+/// What a request is for.
+#[derive(PartialEq)]
+pub(super) enum Target {
+    Mcp,
+    WebPage,
 }
 
 /// Keeps web pages out, whether they call across origins or rebind a name of theirs to us.
-pub(super) fn check(settings: &Settings, request: &Parts) -> Result<(), Refusal> {
+pub(super) fn check(settings: &Settings, request: &Parts, target: Target) -> Result<(), Refusal> {
     let forbidden = |message| Err(Refusal::new(StatusCode::FORBIDDEN, message));
     let named =
         request.headers.get(header::HOST).and_then(|it| Authority::try_from(it.as_bytes()).ok());
@@ -28,6 +29,14 @@ pub(super) fn check(settings: &Settings, request: &Parts) -> Result<(), Refusal>
             "This server does not answer to the name {host:?}. To serve it there, start it with \
              --public-url https://{host}, or set WIDGET_PUBLIC_URL."
         ));
+    }
+    // Chat hosts' servers send their own `Origin`. On the public name no page can pass for one: browsers
+    // mark what they send, and one that did not would still need our leave to post JSON.
+    if target == Target::Mcp
+        && !is_loopback(host)
+        && !request.headers.contains_key("sec-fetch-site")
+    {
+        return Ok(());
     }
     match request.headers.get_all(header::ORIGIN).iter().find(|it| !allows_origin(settings, it)) {
         Some(origin) => forbidden(format!(

@@ -1,8 +1,7 @@
 //! Streamable HTTP. A request passes the address check, sign-in, the rate limit and the body's
 //! limits, in that order, and then rmcp has it.
 
-pub(crate) mod address;
-
+mod address;
 mod listen;
 mod rate;
 
@@ -17,22 +16,28 @@ use axum::{
     response::{IntoResponse, Response},
     routing::{any, get},
 };
+use rmcp::model::RequestId;
 use rmcp::transport::streamable_http_server::{
     StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
 };
-
+use serde_json::{Value, json};
 use tower_http::cors::{AllowHeaders, AllowMethods, AllowOrigin, CorsLayer};
+use widget_protocol::wire::code;
 
 pub(crate) use self::listen::listen;
-use self::rate::RateLimit;
+use self::{address::Target, rate::RateLimit};
 use crate::{
     Settings,
+    audience::new_session_id,
     caller::Caller,
-    message::{Fault, Message},
+    message::{Fault, Message, declared_capabilities, error_reply},
+    refusal::{Refusal, json_body},
     service::Service,
 };
 
 const SESSION: HeaderName = HeaderName::from_static("mcp-session-id");
+
+const EVENT_STREAM: &str = "text/event-stream";
 
 const READ_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -41,38 +46,6 @@ struct Gate {
     settings: Settings,
     rate: RateLimit,
     mcp: StreamableHttpService<Service, NeverSessionManager>,
-}
-
-/// A request that is turned away, as a JSON-RPC error.
-pub(crate) struct Refusal {
-    status: StatusCode,
-    fault: Fault,
-    header: Option<(HeaderName, String)>,
-}
-
-impl Refusal {
-    pub fn new(status: StatusCode, message: impl Into<String>) -> Self {
-        Self::of(status, Fault::invalid(message))
-    }
-
-    fn of(status: StatusCode, fault: Fault) -> Self {
-        Self { status, fault, header: None }
-    }
-
-    pub fn with_header(self, name: HeaderName, value: String) -> Self {
-        Self { header: Some((name, value)), ..self }
-    }
-}
-
-impl IntoResponse for Refusal {
-    fn into_response(self) -> Response {
-        let error = self.fault.report(None);
-        (self.status, self.header.map(|header| [header]), json_body(&error)).into_response()
-    }
-}
-
-pub(crate) fn json_body(value: &serde_json::Value) -> impl IntoResponse + use<> {
-    ([(header::CONTENT_TYPE, "application/json")], value.to_string())
 }
 
 pub(crate) fn router(service: Service, settings: Settings) -> Router {
@@ -91,18 +64,31 @@ pub(crate) fn router(service: Service, settings: Settings) -> Router {
     let router = router
         .merge(gate.service.0.auth.as_ref().map(|auth| auth.metadata_routes()).unwrap_or_default());
 
-    let origins = gate.clone();
-    let cors = CorsLayer::new()
-        .allow_origin(AllowOrigin::predicate(move |origin, _| {
-            address::allows_origin(&origins.settings, origin)
-        }))
-        .allow_methods(AllowMethods::mirror_request())
-        .allow_headers(AllowHeaders::mirror_request())
-        .expose_headers([SESSION, header::WWW_AUTHENTICATE, header::RETRY_AFTER]);
+    let cors = cors(gate.settings.clone());
     let pages =
         gate.service.0.web_pages.clone().layer(from_fn_with_state(gate.clone(), guard_page));
     let pages = pages.with_state(gate.service.0.site.clone());
     router.layer(cors).with_state(gate).merge(pages)
+}
+
+/// What a server that is nested under a path has at the site's root.
+pub(crate) fn root_router(service: &Service, settings: Settings) -> Router {
+    #[cfg(feature = "auth")]
+    if let Some(auth) = &service.0.auth {
+        return auth.metadata_at_root().route_layer(cors(settings));
+    }
+    _ = (service, settings);
+    Router::new()
+}
+
+fn cors(settings: Settings) -> CorsLayer {
+    CorsLayer::new()
+        .allow_origin(AllowOrigin::predicate(move |origin, _| {
+            address::allows_origin(&settings, origin)
+        }))
+        .allow_methods(AllowMethods::mirror_request())
+        .allow_headers(AllowHeaders::mirror_request())
+        .expose_headers([SESSION, header::WWW_AUTHENTICATE, header::RETRY_AFTER])
 }
 
 async fn guard_page(
@@ -110,8 +96,9 @@ async fn guard_page(
     request: Request,
     page: Next,
 ) -> Result<Response, Refusal> {
-    let (head, body) = request.into_parts();
-    address::check(&gate.settings, &head)?;
+    let (mut head, body) = request.into_parts();
+    address::check(&gate.settings, &head, Target::WebPage)?;
+    head.extensions.insert(gate.service.0.site.clone());
     gate.rate.check(&address::of_client(&gate.settings, &head))?;
     let body = read_body(body, gate.settings.max_body).await?;
     Ok(page.run(Request::from_parts(head, body.into())).await)
@@ -119,7 +106,7 @@ async fn guard_page(
 
 async fn serve_mcp(State(gate): State<Arc<Gate>>, request: Request) -> Result<Response, Refusal> {
     let (mut head, body) = request.into_parts();
-    address::check(&gate.settings, &head)?;
+    address::check(&gate.settings, &head, Target::Mcp)?;
 
     let mut caller =
         Caller { name: address::of_client(&gate.settings, &head), ..Caller::default() };
@@ -140,28 +127,48 @@ async fn serve_mcp(State(gate): State<Arc<Gate>>, request: Request) -> Result<Re
     if let Some(request) = message.cancelled_request(&bytes) {
         gate.service.0.supervisor.cancel(&caller, &request);
     }
-    #[cfg(feature = "auth")]
+    // rmcp refuses a client that does not ask for both, though it streams only to report progress.
+    let takes_stream =
+        |accept: &HeaderValue| accept.to_str().is_ok_and(|it| it.contains(EVENT_STREAM));
+    caller.takes_only_json = !head.headers.get_all(header::ACCEPT).iter().any(takes_stream);
+    head.headers
+        .insert(header::ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
+
     let challenge = caller.challenge.clone();
     head.extensions.insert(caller);
-    let mut response =
-        gate.mcp.handle(Request::from_parts(head, Body::from(bytes))).await.map(Body::new);
-
+    let request = Request::from_parts(head, Body::from(bytes.clone()));
+    let mut response = gate.mcp.handle(request).await.map(Body::new);
+    if let Some(refusal) = challenge.replace(None) {
+        return Err(refusal.answering(message.id));
+    }
+    if !response.status().is_success() {
+        return Ok(mend_refusal(response, message.id).await);
+    }
     match message.method.as_deref() {
-        // Nothing is stored under this id, so any instance can serve the next request. It only lets
-        // a cancellation find its call.
         Some("initialize") => {
-            let id = HeaderValue::from_str(&format!("{:032x}", rand::random::<u128>()));
-            response.headers_mut().extend(id.ok().map(|id| (SESSION, id)));
+            let id = new_session_id(&declared_capabilities(&bytes).unwrap_or_default());
+            response.headers_mut().extend(HeaderValue::try_from(id).ok().map(|id| (SESSION, id)));
         }
         #[cfg(feature = "auth")]
         Some(widget_protocol::wire::method::LIST_TOOLS) if gate.service.0.auth.is_some() => {
             response = crate::auth::lift_security_schemes(response).await;
         }
-        #[cfg(feature = "auth")]
-        Some(widget_protocol::wire::method::CALL_TOOL) => challenge.take()?,
         _ => {}
     }
     Ok(response)
+}
+
+/// Logs one of rmcp's refusals, and makes it a JSON-RPC error that answers the request.
+async fn mend_refusal(response: Response, id: Option<RequestId>) -> Response {
+    let (head, body) = response.into_parts();
+    let bytes = axum::body::to_bytes(body, usize::MAX).await.unwrap_or_default();
+    let error = match serde_json::from_slice::<Value>(&bytes) {
+        Ok(mut reply) if reply["error"].is_object() => reply["error"].take(),
+        _ => json!({ "code": code::INVALID_REQUEST, "message": String::from_utf8_lossy(&bytes) }),
+    };
+    // Its message may quote the request.
+    tracing::warn!(reason = %head.status, code = error["code"].as_i64(), "refused");
+    (head.status, json_body(&error_reply(id, error))).into_response()
 }
 
 async fn read_body(body: Body, max_bytes: usize) -> Result<Bytes, Refusal> {
@@ -179,6 +186,6 @@ async fn read_body(body: Body, max_bytes: usize) -> Result<Bytes, Refusal> {
 async fn health(State(gate): State<Arc<Gate>>) -> (StatusCode, &'static str) {
     match gate.service.0.is_healthy().await {
         true => (StatusCode::OK, "ok\n"),
-        false => (StatusCode::SERVICE_UNAVAILABLE, "the database is unavailable\n"),
+        false => (StatusCode::SERVICE_UNAVAILABLE, "the database cannot be read or written\n"),
     }
 }

@@ -8,7 +8,7 @@ use std::{
 use axum::http::{StatusCode, header};
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
-use super::Refusal;
+use crate::refusal::Refusal;
 
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(4).unwrap();
 
@@ -34,8 +34,10 @@ impl RateLimit {
         }
         self.callers.check_key(caller).map_err(|_| {
             let limit = self.per_second;
-            let message = format!("Too many requests: the limit is {limit} a second (--rate-limit). Try again in a second.");
-let refusal = Refusal::new(StatusCode::TOO_MANY_REQUESTS, message);
+            let message = format!(
+                "Too many requests: the limit is {limit} a second (--rate-limit). Try again in a second."
+            );
+            let refusal = Refusal::new(StatusCode::TOO_MANY_REQUESTS, message);
             refusal.with_header(header::RETRY_AFTER, "1".into())
         })
     }

@@ -6,7 +6,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use sqlx::{Any, AnyPool, Connection, Executor, Transaction, any::AnyPoolOptions};
+use sqlx::{Any, AnyConnection, AnyPool, Connection, Executor, Transaction, any::AnyPoolOptions};
+use url::Url;
+
+use crate::settings::is_loopback;
 
 const CONNECTIONS: u32 = 5;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
@@ -21,6 +24,21 @@ const SQLITE_WRITING: &str = "PRAGMA synchronous = FULL; PRAGMA busy_timeout = 3
 const POSTGRES_BEGIN: &str = "BEGIN ISOLATION LEVEL READ COMMITTED;
     SET LOCAL lock_timeout = '8s'; SET LOCAL idle_in_transaction_session_timeout = '5s'";
 
+/// A writer of one object shares the lock that a writer of many takes for itself, so none can deadlock.
+const POSTGRES_LOCK_ALL: &str =
+    "SELECT 1 FROM pg_advisory_xact_lock(hashtext('widget_objects'), 0)";
+const POSTGRES_LOCK_ONE: &str =
+    "SELECT 1 FROM (SELECT pg_advisory_xact_lock_shared(hashtext('widget_objects'), 0)
+    OFFSET 0) AS first WHERE pg_advisory_xact_lock(hashtextextended($1, 0)) IS NOT NULL";
+
+/// What a writer keeps others from writing. SQLite always locks all.
+#[derive(Clone)]
+pub(super) enum Lock {
+    /// What this name stands for, even if that does not exist yet.
+    One(String),
+    All,
+}
+
 pub(super) struct Backend {
     pub reading: AnyPool,
     pub writing: AnyPool,
@@ -29,17 +47,44 @@ pub(super) struct Backend {
 }
 
 impl Backend {
-    pub fn connect(location: &str) -> Result<Self, String> {
+    pub async fn connect(location: &str) -> Result<Self, String> {
         sqlx::any::install_default_drivers();
-        match location.split_once("://") {
+        let backend = match location.split_once("://") {
             Some(("postgres" | "postgresql", _)) => {
-                Self::postgres(location).map_err(|it| it.to_string())
+                let url = Url::parse(location).map_err(|error| error.to_string())?;
+                Self::postgres(verified(url).as_str()).map_err(|error| error.to_string())?
             }
-            Some(_) => Err("it must be a file's path or a postgres:// URL".into()),
+            Some(_) => return Err("it must be a file's path or a postgres:// URL".into()),
             None => {
-                Self::sqlite(Path::new(location)).map_err(|error| format!("{location}: {error}"))
+                Self::sqlite(Path::new(location)).map_err(|error| format!("{location}: {error}"))?
+            }
+        };
+        let greeting = tokio::time::timeout(LOCK_TIMEOUT, backend.greet()).await;
+        match greeting.map_err(|_| "it does not answer")? {
+            Ok(()) => Ok(backend),
+            Err(error @ sqlx::Error::Tls(_)) => Err(format!(
+                "{error}. Give its authority as sslrootcert=FILE in the URL, or choose another sslmode"
+            )),
+            Err(error) => Err(error.to_string()),
+        }
+    }
+
+    /// A pool tries again until its time is up, and then does not say what went wrong.
+    async fn greet(&self) -> sqlx::Result<()> {
+        let mut connection = AnyConnection::connect_with(&self.reading.connect_options()).await?;
+        // Instances that start together take turns to set a new file up.
+        while self.is_sqlite()
+            && let Err(error) = connection.execute(SQLITE_READING).await
+        {
+            if !is_busy(&error) {
+                return Err(error);
             }
         }
+        connection.close().await
+    }
+
+    pub fn is_sqlite(&self) -> bool {
+        self.file.is_some()
     }
 
     fn postgres(url: &str) -> sqlx::Result<Self> {
@@ -61,9 +106,15 @@ impl Backend {
 
     fn sqlite(path: &Path) -> Result<Self, Box<dyn std::error::Error>> {
         let file = create_file(path)?;
-        let url = url::Url::from_file_path(&file.0).map_err(|()| "it is not a file's path")?;
+        let url = Url::from_file_path(&file.0).map_err(|()| "it is not a file's path")?;
         let open = |connections, settings: &'static str| {
             let pool = pool().max_connections(connections).test_before_acquire(false);
+            // After some failures SQLite ends a transaction by itself, which sqlx does not notice.
+            let pool = pool.after_release(move |it, _| {
+                Box::pin(async move {
+                    Ok(connections > 1 || it.ping().await.is_ok() && !it.is_in_transaction())
+                })
+            });
             pool.after_connect(move |it, _| {
                 Box::pin(async move { it.execute(settings).await.map(drop) })
             })
@@ -76,12 +127,14 @@ impl Backend {
         })
     }
 
-    /// A transaction that alone may write what `name` stands for, even if that does not exist yet.
-    pub async fn lock(&self, name: &str) -> sqlx::Result<Transaction<'static, Any>> {
-        if self.file.is_none() {
+    pub async fn lock(&self, lock: &Lock) -> sqlx::Result<Transaction<'static, Any>> {
+        if !self.is_sqlite() {
             let mut transaction = self.writing.begin_with(POSTGRES_BEGIN).await?;
-            let lock = "SELECT 1 FROM pg_advisory_xact_lock(hashtextextended($1, 0))";
-            sqlx::query(lock).bind(name).execute(&mut *transaction).await?;
+            let query = match lock {
+                Lock::One(name) => sqlx::query(POSTGRES_LOCK_ONE).bind(name),
+                Lock::All => sqlx::query(POSTGRES_LOCK_ALL),
+            };
+            query.execute(&mut *transaction).await?;
             return Ok(transaction);
         }
         let started = Instant::now();
@@ -103,11 +156,45 @@ fn pool() -> AnyPoolOptions {
     AnyPoolOptions::new().max_connections(CONNECTIONS).acquire_timeout(CONNECT_TIMEOUT)
 }
 
-/// The low byte of an extended result code is the primary one.
+/// sqlx would take any certificate, or none. Another machine must prove its name, unless told otherwise.
+fn verified(mut url: Url) -> Url {
+    let given =
+        |names: &[&str]| url.query_pairs().filter(|(name, _)| names.contains(&&**name)).last();
+    let host = given(&["host", "hostaddr"]).map(|(_, host)| host.into_owned());
+    let host = host.or(url.host_str().map(Into::into)).or(std::env::var("PGHOST").ok());
+    let is_socket = |host: &str| host.starts_with('/') || host.to_lowercase().starts_with("%2f");
+    let is_remote = host.is_some_and(|host| !is_loopback(&host) && !is_socket(&host));
+    if is_remote
+        && given(&["sslmode", "ssl-mode"]).is_none()
+        && std::env::var_os("PGSSLMODE").is_none()
+    {
+        url.query_pairs_mut().append_pair("sslmode", "verify-full");
+    }
+    url
+}
+
 fn is_busy(error: &sqlx::Error) -> bool {
     const SQLITE_BUSY: u32 = 5;
-    let code = error.as_database_error().and_then(|error| error.code()?.parse::<u32>().ok());
-    code.is_some_and(|code| code & 0xff == SQLITE_BUSY)
+    sqlite_code(error).is_some_and(|code| code & 0xff == SQLITE_BUSY)
+}
+
+/// Whether the database is full or read-only.
+pub(super) fn is_unwritable(error: &sqlx::Error) -> bool {
+    const SQLITE_READONLY: u32 = 8;
+    const SQLITE_FULL: u32 = 13;
+    const SQLITE_IOERR_WRITE: u32 = 778;
+    const POSTGRES_READ_ONLY_OR_FULL: [&str; 2] = ["25006", "53100"];
+    let state = error.as_database_error().and_then(|error| error.code()).unwrap_or_default();
+    POSTGRES_READ_ONLY_OR_FULL.contains(&&*state)
+        || sqlite_code(error).is_some_and(|code| {
+            code == SQLITE_IOERR_WRITE || matches!(code & 0xff, SQLITE_READONLY | SQLITE_FULL)
+        })
+}
+
+/// An extended result code, whose low byte is the primary one.
+fn sqlite_code(error: &sqlx::Error) -> Option<u32> {
+    let error = error.as_database_error()?.try_downcast_ref::<sqlx::sqlite::SqliteError>()?;
+    sqlx::error::DatabaseError::code(error)?.parse().ok()
 }
 
 /// Readable by this user alone. An existing file is not opened: closing it would drop SQLite's locks.

@@ -13,6 +13,7 @@ pub fn server() -> Server {
         .tool(slow_read)
         .tool(slow_write)
         .tool(steps_taken)
+        .tool(deal)
 }
 
 /// Say what the server knows of the caller.
@@ -61,6 +62,7 @@ struct Misbehave {
 struct Numbers {
     whole: u64,
     real: f64,
+    maybe: Vec<Option<f64>>,
 }
 
 async fn misbehave(Misbehave { how }: Misbehave) -> Result<Misbehave> {
@@ -71,6 +73,7 @@ async fn misbehave(Misbehave { how }: Misbehave) -> Result<Misbehave> {
         "block" => std::thread::sleep(Duration::from_secs(6)),
         "leak" => Err(std::io::Error::other("/etc/internal-detail"))?,
         "nan" => numbers.real = f64::NAN,
+        "some nan" => numbers.maybe = vec![None, Some(f64::NAN)],
         "huge" => numbers.whole = u64::MAX,
         _ => return Err(ToolError::new("Pick another `how`.")),
     }
@@ -120,4 +123,12 @@ async fn slow_write(SlowWrite { steps, heed }: SlowWrite, cx: Context) -> Result
 
 async fn steps_taken(_: StepsTaken) -> Result<StepsTaken> {
     Ok(Reply::new(Steps { steps: STEPS.load(Ordering::Relaxed) }))
+}
+
+/// A write that only the model makes.
+#[tool(output = Self, model_only)]
+struct Deal {}
+
+async fn deal(call: Deal) -> Result<Deal> {
+    Ok(Reply::new(call))
 }

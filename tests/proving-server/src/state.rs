@@ -18,6 +18,8 @@ struct Count {
     add: Option<i32>,
     /// How long to wait after writing.
     linger_ms: Option<u64>,
+    /// How long to wait before that.
+    delay_ms: Option<u64>,
 }
 
 #[data]
@@ -70,6 +72,7 @@ async fn count(input: Count, cx: Context) -> Result<Count> {
 }
 
 async fn count_in<T: Stored + Default + AsMut<i32>>(input: Count, cx: Context) -> Result<Count> {
+    pause(input.delay_ms).await;
     let count = match input.add {
         None => *cx.store().get::<T>(&input.key).await?.unwrap_or_default().as_mut(),
         Some(amount) => {
@@ -81,6 +84,12 @@ async fn count_in<T: Stored + Default + AsMut<i32>>(input: Count, cx: Context) -
             cx.store().update(&input.key, add).await?
         }
     };
-    tokio::time::sleep(Duration::from_millis(input.linger_ms.unwrap_or(0))).await;
+    pause(input.linger_ms).await;
     Ok(Reply::new(Counted { count }))
+}
+
+async fn pause(milliseconds: Option<u64>) {
+    if let Some(milliseconds) = milliseconds {
+        tokio::time::sleep(Duration::from_millis(milliseconds)).await;
+    }
 }

@@ -48,13 +48,6 @@ impl Json {
         self.merged(&Self::object(&[(key, value)]))
     }
 
-    /// A copy of this object without one field.
-    pub(crate) fn without(&self, key: &str) -> Self {
-        let copy = self.merged(&Self::NULL);
-        _ = Reflect::delete_property(copy.0.unchecked_ref::<Object>(), &key.into());
-        copy
-    }
-
     /// An object with one field, a string.
     pub(crate) fn field(key: &str, text: &str) -> Self {
         Self::object(&[(key, &Self::string(text))])
@@ -172,6 +165,12 @@ impl Payload for Json {
 
     fn insert(&mut self, key: &str, value: &Self) {
         self.set(key, value);
+    }
+
+    fn without(&self, key: &str) -> Self {
+        let copy = self.merged(&Self::NULL);
+        _ = Reflect::delete_property(copy.0.unchecked_ref::<Object>(), &key.into());
+        copy
     }
 
     fn get(&self, key: &str) -> Option<Self> {

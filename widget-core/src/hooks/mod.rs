@@ -2,11 +2,13 @@
 
 mod context;
 mod gradual;
+mod job;
 mod latest_result;
 mod lifecycle;
 mod locale;
 mod model_context;
 mod notices;
+mod pages;
 mod raw;
 mod server_data;
 mod state;
@@ -18,12 +20,14 @@ use std::{any::Any, rc::Rc};
 
 pub use context::*;
 pub use gradual::{Gradual, use_gradual};
+pub use job::{JobHandle, StartsJob, use_job};
 pub use latest_result::{LatestResult, use_latest_result};
 use leptos::prelude::*;
 pub use lifecycle::*;
 pub use locale::*;
 pub use model_context::{use_hand_off, use_model_context};
 pub use notices::use_notices;
+pub use pages::{Pages, use_pages};
 pub use raw::*;
 use send_wrapper::SendWrapper;
 pub use server_data::{ServerData, use_server_data, use_server_read};

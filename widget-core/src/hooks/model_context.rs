@@ -88,7 +88,7 @@ fn derive_hand_off(name: &'static str, event: Box<dyn Fn() -> Result<Option<Even
 }
 
 /// Runs `effect` now, and whenever a signal that it has read changes.
-fn react(effect: Box<dyn Fn()>) {
+pub(super) fn react(effect: Box<dyn Fn()>) {
     hold(Box::new(RenderEffect::new(move |_| effect())));
 }
 

@@ -10,7 +10,7 @@ use widget_protocol::{
 
 use super::Host;
 use crate::{
-    HostError, Json, Result,
+    Content, HostError, Json, Result,
     ledger::result_data,
     session::{DEFAULT_TIMEOUT, Delivery, hidden_part},
 };
@@ -68,6 +68,11 @@ impl<T: Tool> ToolReply<T> {
     pub fn hidden(&self) -> Option<T::Hidden> {
         let meta = self.result.meta().or_else(|| EarlyToolResult(self.result.0.clone()).meta())?;
         hidden_part(meta)?.decode().ok()
+    }
+
+    /// Its text, pictures, sounds and files. A block of any other kind is left out.
+    pub fn content(&self) -> Vec<Content> {
+        self.result.content().into_iter().filter_map(|block| block.0.decode().ok()).collect()
     }
 
     /// Its text.

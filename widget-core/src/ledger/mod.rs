@@ -207,10 +207,10 @@ impl<P: Payload> Ledger<P> {
         let is_awaited = opening.has_new_input || !opening.has_ended();
         let verdict = self.calls.judge(&result, route, &|| opening.fits(&data), is_awaited);
         // The second route repeats the opening result, perhaps with the `_meta` that the first lacked.
-        if matches!(verdict, Verdict::Real) || !opening.is_news(&data) {
-            if let Some(meta) = result.meta() {
-                self.events.push_back(Event::Meta(meta));
-            }
+        if let Some(meta) = result.meta()
+            && (matches!(verdict, Verdict::Real) || !opening.is_news(&data))
+        {
+            self.events.push_back(Event::Meta(meta));
         }
         let is_news = match verdict {
             Verdict::Wait => {

@@ -1,7 +1,7 @@
 //! The tool call that opened the view: its input, and how it ended.
 
 use widget_protocol::wire::{
-    Payload,
+    NEXT_STEP, Payload,
     message::{CallTool, ToolResult},
 };
 
@@ -141,7 +141,11 @@ pub fn result_data<P: Payload>(result: &ToolResult<P>) -> Result<Option<P>> {
         return Err(HostError::ToolFailed(result.text_for_user()));
     }
     if let Some(data) = result.structured_content() {
-        return Ok(Some(data));
+        return Ok(Some(if data.get(NEXT_STEP).is_some() {
+            data.without(NEXT_STEP)
+        } else {
+            data
+        }));
     }
     let data =
         result.content().iter().rev().find_map(|it| P::parse(&it.text()?).filter(P::is_object));

@@ -166,5 +166,5 @@ fn the_depth_limit_counts_neither_text_nor_the_last_allowed_level() {
     let mut view = View::connected();
     let params = json!([format!("\\\"{}", "[".repeat(500)), nested(MAX_MESSAGE_DEPTH - 2)]);
     view.hear(json!({ "method": "n", "params": params }));
-    view.check(&[], &[Incoming { id: None, method: "n".into(), params: params }]);
+    view.check(&[], &[Incoming { id: None, method: "n".into(), params }]);
 }

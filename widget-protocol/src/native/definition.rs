@@ -1,10 +1,9 @@
 //! A tool as `tools/list` gives it.
 
-use schemars::{JsonSchema, generate::SchemaSettings, transform::RecursiveTransform};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{JsonObject, object};
+use super::{JsonObject, Schemas, object};
 use crate::{Tool, Visibility};
 
 /// A tool as `tools/list` gives it, with its metadata in the standard form and in ChatGPT's.
@@ -32,7 +31,8 @@ impl ToolDefinition {
             Visibility::AppOnly => &["app"],
             Visibility::ModelOnly => &["model"],
         };
-        let input_schema = schema::<T>(SchemaSettings::draft2020_12().for_deserialize());
+        let Schemas { input: input_schema, output: output_schema } =
+            Schemas::exact::<T>().portable();
         let files = file_params(&input_schema);
         Self {
             name: T::NAME.into(),
@@ -42,7 +42,7 @@ impl ToolDefinition {
                 None => info.description.into(),
             },
             input_schema,
-            output_schema: schema::<T::Output>(SchemaSettings::draft2020_12().for_serialize()),
+            output_schema,
             annotations: object(json!({
                 "readOnlyHint": info.read_only,
                 "destructiveHint": info.destructive,
@@ -68,18 +68,6 @@ impl ToolDefinition {
     }
 }
 
-fn schema<T: JsonSchema>(mut settings: SchemaSettings) -> JsonObject {
-    // Several hosts' models cannot follow a `$ref`. Only recursive types keep theirs.
-    settings.inline_subschemas = true;
-    settings.meta_schema = None;
-    let settings = settings.with_transform(RecursiveTransform(drop_number_format));
-    let mut schema = object(settings.into_generator().into_root_schema_for::<T>().to_value());
-    // These repeat the tool's own name and description, at the cost of the model's tokens.
-    schema.shift_remove("title");
-    schema.shift_remove("description");
-    schema
-}
-
 /// The top-level fields that hold a [`FileParam`](crate::FileParam), or a list of them.
 fn file_params(input: &JsonObject) -> Vec<String> {
     let is_file = |schema: &Value| schema["required"] == json!(["download_url", "file_id"]);
@@ -88,12 +76,4 @@ fn file_params(input: &JsonObject) -> Vec<String> {
         .filter(|(_, it)| is_file(it) || is_file(&it["items"]))
         .map(|(name, _)| name.clone())
         .collect()
-}
-
-/// Formats such as `uint32` are not JSON Schema's, and validators warn about them.
-fn drop_number_format(schema: &mut schemars::Schema) {
-    let format = schema.get("format").and_then(Value::as_str).unwrap_or_default();
-    if ["int", "uint", "float", "double"].iter().any(|number| format.starts_with(number)) {
-        schema.remove("format");
-    }
 }

@@ -2,10 +2,12 @@
 
 mod definition;
 mod manifest;
+mod schema;
 mod widget;
 
 pub use definition::ToolDefinition;
 pub use manifest::{FORMAT_VERSION, MANIFEST_FILE, Manifest, ManifestError, ManifestWidget};
+pub use schema::Schemas;
 pub use widget::{Permission, Widget};
 
 /// A JSON object.

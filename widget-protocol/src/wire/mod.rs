@@ -26,6 +26,10 @@ pub const EXTENSION_ID: &str = "io.modelcontextprotocol/ui";
 /// The key in a result's `_meta` of a random secret, under which the view that shows it saves state.
 pub const INSTANCE_ID: &str = "widget/instanceId";
 
+/// The field of a result's data that tells the model what to do next. Some hosts give the model only
+/// the data. It is not part of a tool's output type, and a view never sees it.
+pub const NEXT_STEP: &str = "_next";
+
 /// JSON-RPC error codes.
 pub mod code {
     /// The message is not JSON.

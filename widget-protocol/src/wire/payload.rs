@@ -20,6 +20,10 @@ pub trait Payload: Clone + 'static {
     /// Sets a field of an object.
     fn insert(&mut self, key: &str, value: &Self);
 
+    /// A copy of an object without one field.
+    #[must_use]
+    fn without(&self, key: &str) -> Self;
+
     /// An object's field, unless it is absent or null.
     fn get(&self, key: &str) -> Option<Self>;
     /// An array's items; none for anything else.
@@ -90,6 +94,12 @@ impl Payload for serde_json::Value {
         if let Self::Object(fields) = self {
             fields.insert(key.into(), value.clone());
         }
+    }
+
+    fn without(&self, key: &str) -> Self {
+        let mut fields = self.as_object().cloned().unwrap_or_default();
+        fields.retain(|other, _| other != key);
+        fields.into()
     }
 
     fn get(&self, key: &str) -> Option<Self> {

@@ -1,7 +1,7 @@
-use std::sync::LazyLock;
+use std::{ops::Range, sync::LazyLock};
 
 use rand::{RngExt, SeedableRng, rngs::StdRng};
-use widget_protocol::money::decimal;
+use widget_protocol::{Page, money::decimal};
 use widget_server::{Reply, Result, Server, ToolError};
 
 use crate::tools::*;
@@ -40,14 +40,9 @@ async fn explore_orders(
         .next(step, "The rows are too many to read."))
 }
 
-async fn get_orders(GetOrders { page }: GetOrders) -> Result<GetOrders> {
-    let pages = ROWS.div_ceil(PAGE_ROWS) as u32;
-    if page >= pages {
-        return Err(ToolError::invalid_arguments(format_args!("`page` must be under {pages}")));
-    }
-    let (all, rows) =
-        (&*ORDERS, page as usize * PAGE_ROWS..ROWS.min((page as usize + 1) * PAGE_ROWS));
-    let orders = Orders {
+async fn get_orders(GetOrders { cursor }: GetOrders) -> Result<GetOrders> {
+    let all = &*ORDERS;
+    let orders = |rows: Range<usize>| Orders {
         day: all.day[rows.clone()].into(),
         region: all.region[rows.clone()].into(),
         product: all.product[rows.clone()].into(),
@@ -55,7 +50,8 @@ async fn get_orders(GetOrders { page }: GetOrders) -> Result<GetOrders> {
         cents: all.cents[rows.clone()].into(),
         note: all.note[rows].into(),
     };
-    Ok(Reply::new(Page { pages, orders }))
+    let page = Page::of_rows(ROWS, PAGE_ROWS, cursor.as_deref(), orders);
+    Ok(Reply::new(page.ok_or(ToolError::invalid_arguments("no page has this `cursor`"))?))
 }
 
 /// The same on every instance. Sales grow through the year, with a lull in summer.

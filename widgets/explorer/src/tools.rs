@@ -1,4 +1,4 @@
-use widget_protocol::{data, tool};
+use widget_protocol::{Page, data, tool};
 
 pub const REGIONS: [&str; 5] = ["North", "South", "East", "West", "Central"];
 pub const PRODUCTS: [&str; 6] = ["Lamp", "Desk", "Chair", "Shelf", "Rug", "Mirror"];
@@ -23,10 +23,10 @@ pub struct FilterOrders {
 }
 
 /// Get a page of the orders, for the explorer.
-#[tool(output = Page, title = "Load orders", app_only, read_only, idempotent)]
+#[tool(output = Page<Orders>, title = "Load orders", app_only, read_only, idempotent)]
 pub struct GetOrders {
-    /// From 0.
-    pub page: u32,
+    /// Left out for the first page.
+    pub cursor: Option<String>,
 }
 
 #[data]
@@ -82,11 +82,4 @@ pub struct Orders {
     pub cents: Vec<u32>,
     /// What the customer typed.
     pub note: Vec<String>,
-}
-
-#[data]
-pub struct Page {
-    /// How many pages there are.
-    pub pages: u32,
-    pub orders: Orders,
 }

@@ -45,11 +45,8 @@ async fn create_board(
         cards: cards.into_iter().map(&mut card).collect(),
     };
     let columns = columns.into_iter().map(column).collect();
-    let saved = Saved {
-        board: Board { board: format!("{:032x}", rand::random::<u128>()), title, columns },
-        details,
-    };
-    cx.store().put(&saved.board.board, &saved).await?;
+    let saved = |key: &str| Saved { board: Board { board: key.into(), title, columns }, details };
+    let saved = cx.store().create_with(saved).await?;
     Ok(reply(saved.board).next("Pass `board` to show_board.", "The user cannot see the board yet."))
 }
 

@@ -15,11 +15,17 @@ pub struct ShowTasks {
 }
 
 /// Mark a task as done or not done.
-#[tool(output = TaskList, title = "Tick a task", idempotent)]
+#[tool(output = Ticked, title = "Tick a task", idempotent)]
 pub struct SetTaskDone {
     /// The `list` that create_tasks gave.
     pub list: String,
     /// The task's `id`.
+    pub id: u32,
+    pub done: bool,
+}
+
+#[data]
+pub struct Ticked {
     pub id: u32,
     pub done: bool,
 }

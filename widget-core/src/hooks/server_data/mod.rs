@@ -71,7 +71,7 @@ impl<D> Clone for ServerData<D> {
 impl<D> Copy for ServerData<D> {}
 
 impl<D: Data + PartialEq> ServerData<D> {
-    fn new(source: Source, reader: Reader<D>) -> Self {
+    pub(super) fn new(source: Source, reader: Reader<D>) -> Self {
         let replica = Rc::new(Replica::new(reader));
         upkeep::start(replica.clone(), source);
         let (data, flags) = (replica.data.0, replica.status.flags.map(|flag| flag.0));

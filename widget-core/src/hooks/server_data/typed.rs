@@ -23,7 +23,7 @@ pub(super) const STALE: usize = 2;
 pub(super) const CHANGED: usize = 3;
 
 /// Makes the call that gets fresh data, from the data and the opening call's input.
-pub(super) type Reader<D> = Box<dyn Fn(Option<&D>, Option<&Json>) -> Option<CallTool<Json>>>;
+pub(crate) type Reader<D> = Box<dyn Fn(Option<&D>, Option<&Json>) -> Option<CallTool<Json>>>;
 
 /// Makes the snapshot after a write, from the one before it and the write's result.
 pub(super) type Settle<D> = Box<dyn Fn(Option<&D>, &Json) -> Result<Option<D>>>;

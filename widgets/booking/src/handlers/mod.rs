@@ -61,9 +61,8 @@ async fn start_booking(
     StartBooking { service }: StartBooking,
     cx: Context,
 ) -> Result<StartBooking> {
-    let (booking, choices) =
-        (format!("{:032x}", rand::random::<u128>()), Choices { service, ..Choices::default() });
-    cx.store().put(&booking, &choices).await?;
+    let choices = Choices { service, ..Choices::default() };
+    let booking = cx.store().create(&choices).await?;
     reply(&cx, booking, choices, None).await
 }
 

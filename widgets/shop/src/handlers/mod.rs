@@ -8,7 +8,7 @@ mod test_provider;
 use std::sync::Arc;
 
 use widget_protocol::Tool;
-use widget_server::{Context, Reply, Result, Server, ToolError};
+use widget_server::{Context, Reply, Result, Server, State, ToolError};
 
 use self::{
     provider::{Payments, Source},
@@ -18,16 +18,16 @@ use crate::tools::*;
 
 pub fn server(payments: Payments) -> Server {
     let payments = Arc::new(payments);
-    let [create, get, cancel, saved, sheet] = [(); 5].map(|()| payments.clone());
     Server::new("shop")
         .with_store()
         .tool(show_shop)
-        .tool(move |call, cx| create_checkout(call, cx, create.clone()))
-        .tool(move |call, cx| get_checkout(call, cx, get.clone()))
-        .tool(move |call, cx| cancel_checkout(call, cx, cancel.clone()))
-        .tool(move |call, cx| pay_with_saved_method(call, cx, saved.clone()))
-        .tool(move |call, cx| complete_checkout(call, cx, sheet.clone()))
-        .web_pages(page::routes(payments))
+        .tool(create_checkout)
+        .tool(get_checkout)
+        .tool(cancel_checkout)
+        .tool(pay_with_saved_method)
+        .tool(complete_checkout)
+        .web_pages(page::routes().with_state(payments.clone()))
+        .with_state(payments)
 }
 
 async fn show_shop(ShowShop { currency }: ShowShop, cx: Context) -> Result<ShowShop> {
@@ -44,18 +44,18 @@ async fn show_shop(ShowShop { currency }: ShowShop, cx: Context) -> Result<ShowS
 async fn create_checkout(
     call: CreateCheckout,
     cx: Context,
-    payments: Arc<Payments>,
+    State(payments): State<Arc<Payments>>,
 ) -> Result<CreateCheckout> {
     let purchase =
         Purchase::price(&call, &stock::shelf(cx.store(), call.currency).await?, cx.user())?;
-    cx.store().put(&purchase.id, &purchase).await?;
+    let purchase = cx.store().create_with(|id| Purchase { id: id.into(), ..purchase }).await?;
     reply(purchase, &cx, &payments).await
 }
 
 async fn get_checkout(
     call: GetCheckout,
     cx: Context,
-    payments: Arc<Payments>,
+    State(payments): State<Arc<Payments>>,
 ) -> Result<GetCheckout> {
     reply(own_purchase(&cx, &call.checkout_session_id).await?, &cx, &payments).await
 }
@@ -63,7 +63,7 @@ async fn get_checkout(
 async fn cancel_checkout(
     CancelCheckout { checkout_session_id: id }: CancelCheckout,
     cx: Context,
-    payments: Arc<Payments>,
+    State(payments): State<Arc<Payments>>,
 ) -> Result<CancelCheckout> {
     if find_own(&cx, &id).await?.is_none() {
         return Ok(Reply::new(Cancellation { standing: None }).text("There is no such checkout."));
@@ -79,7 +79,7 @@ async fn cancel_checkout(
 async fn pay_with_saved_method(
     call: PayWithSavedMethod,
     cx: Context,
-    payments: Arc<Payments>,
+    State(payments): State<Arc<Payments>>,
 ) -> Result<PayWithSavedMethod> {
     let Purchase { id, .. } = own_purchase(&cx, &call.checkout_session_id).await?;
     if !payments.provider.saved_methods(cx.user()).await.iter().any(|it| it.id == call.method_id) {
@@ -95,7 +95,7 @@ async fn pay_with_saved_method(
 async fn complete_checkout(
     call: CompleteCheckout,
     cx: Context,
-    payments: Arc<Payments>,
+    State(payments): State<Arc<Payments>>,
 ) -> Result<CompleteCheckout> {
     let Purchase { id, .. } = own_purchase(&cx, &call.checkout_session_id).await?;
     if call.payment_data.provider != payments.provider.name() {

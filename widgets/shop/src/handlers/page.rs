@@ -28,37 +28,41 @@ pub fn path(id: &str) -> String {
     format!("/shop/checkout/{id}")
 }
 
-pub fn routes(payments: Arc<Payments>) -> Router<Site> {
-    let shown_with = payments.clone();
-    let show = async move |State(site): State<Site>, Path(id): Path<String>| match site
-        .store()
-        .get(&id)
-        .await
-    {
-        Ok(Some(purchase)) => page(StatusCode::OK, summary(&purchase, &shown_with)),
-        Ok(None) => {
-            page(StatusCode::NOT_FOUND, html! { p role="alert" { (not_found().message()) } })
-        }
-        Err(error) => {
-            page(StatusCode::INTERNAL_SERVER_ERROR, html! { p role="alert" { (error.message()) } })
-        }
-    };
-    let submit = async move |State(site): State<Site>,
-                             Path(id): Path<String>,
-                             Form(form): Form<Submitted>| {
-        // On a task of its own, so that closing the tab does not stop it between the charge and the order.
-        let paying = tokio::spawn(async move {
-            pay(site.store(), &payments, &id, Source::Token(&form.token)).await
-        });
-        match paying.await {
-            Ok(Ok(purchase)) => Redirect::to(&purchase.id).into_response(),
-            _ => page(
-                StatusCode::INTERNAL_SERVER_ERROR,
-                html! { p role="alert" { "Something went wrong. Go back and reload to see whether it was paid." } },
-            ),
-        }
-    };
+pub fn routes() -> Router<Arc<Payments>> {
     Router::new().route(&path("{id}"), get(show).post(submit))
+}
+
+async fn show(
+    site: Site,
+    State(payments): State<Arc<Payments>>,
+    Path(id): Path<String>,
+) -> Response {
+    match site.store().get(&id).await {
+        Ok(Some(purchase)) => page(StatusCode::OK, summary(&purchase, &payments)),
+        Ok(None) => failure(StatusCode::NOT_FOUND, not_found().message()),
+        Err(error) => failure(StatusCode::INTERNAL_SERVER_ERROR, error.message()),
+    }
+}
+
+async fn submit(
+    site: Site,
+    State(payments): State<Arc<Payments>>,
+    Path(id): Path<String>,
+    Form(form): Form<Submitted>,
+) -> Response {
+    // On a task of its own, so that closing the tab does not stop it between the charge and the order.
+    let paying = async move { pay(site.store(), &payments, &id, Source::Token(&form.token)).await };
+    match tokio::spawn(paying).await {
+        Ok(Ok(purchase)) => Redirect::to(&purchase.id).into_response(),
+        _ => failure(
+            StatusCode::INTERNAL_SERVER_ERROR,
+            "Something went wrong. Go back and reload to see whether it was paid.",
+        ),
+    }
+}
+
+fn failure(status: StatusCode, words: &str) -> Response {
+    page(status, html! { p role="alert" { (words) } })
 }
 
 fn summary(purchase: &Purchase, payments: &Payments) -> Markup {

@@ -62,6 +62,7 @@ pub fn money(amount: i64, currency: Currency) -> String {
 }
 
 impl Purchase {
+    /// It gets its id when it is stored.
     pub fn price(
         call: &CreateCheckout,
         shelf: &[Product],
@@ -91,9 +92,8 @@ impl Purchase {
                 tax,
             }));
         }
-        let id = format!("{:032x}", rand::random::<u128>());
         Ok(Self {
-            id,
+            id: String::new(),
             buyer: buyer(user),
             currency: call.currency,
             lines,

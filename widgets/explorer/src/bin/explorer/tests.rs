@@ -1,11 +1,12 @@
 use explorer::tools::*;
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 use widget_host::{Fault, Feature, Profile, TestHost, json};
+use widget_protocol::Page;
 
 wasm_bindgen_test_configure!(run_in_browser);
 
 /// Of three pages, each with an order from the north and one from the south.
-fn page(number: u32) -> Page {
+fn page(number: u32) -> Page<Orders> {
     let note = vec![format!("=page({number})"), String::new()];
     let orders = Orders {
         day: vec![0, 363],
@@ -15,7 +16,7 @@ fn page(number: u32) -> Page {
         cents: vec![150, 1000],
         note,
     };
-    Page { pages: 3, orders }
+    Page { data: orders, next: if number == 0 { vec!["1".into(), "2".into()] } else { vec![] } }
 }
 
 async fn mounted() -> TestHost {
@@ -27,7 +28,7 @@ async fn mounted() -> TestHost {
 
 async fn loaded() -> TestHost {
     let host = mounted().await;
-    host.on_call(|call: GetOrders| Ok(page(call.page)));
+    host.on_call(|call: GetOrders| Ok(page(call.cursor.unwrap().parse().unwrap())));
     host.take_call::<GetOrders>().reply(page(0)).await;
     host
 }
@@ -46,7 +47,7 @@ async fn draws_while_the_input_streams_in() {
 #[wasm_bindgen_test]
 async fn echoes_of_its_pages_leave_the_draft_alone() {
     let host = mounted().await.with(Fault::EchoesCalls);
-    host.on_call(|call: GetOrders| Ok(page(call.page)));
+    host.on_call(|call: GetOrders| Ok(page(call.cursor.unwrap().parse().unwrap())));
     host.take_call::<GetOrders>().reply(page(0)).await;
     host.send_partial_input(json!({ "title": "Sales" })).await;
     assert_eq!((host.text_of("h1"), host.alerts().len()), ("Sales".into(), 0));
@@ -60,7 +61,7 @@ async fn keeps_pages_in_order_and_goes_on_after_a_failure() {
     third.reply(page(2)).await;
     second.fail("Too busy.").await;
     assert!(host.alerts()[0].contains("Too busy."));
-    host.on_call(|call: GetOrders| Ok(page(call.page)));
+    host.on_call(|call: GetOrders| Ok(page(call.cursor.unwrap().parse().unwrap())));
     host.click("Try again").await;
     assert_eq!(host.texts_of("td[title^='=']"), ["=page(0)", "=page(1)", "=page(2)"]);
 }

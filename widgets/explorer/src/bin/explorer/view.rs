@@ -10,7 +10,7 @@ use widget_ui::{
     choice, csv, icons,
 };
 
-use crate::{charts::chart, loading::Loader, table::columns};
+use crate::{charts::chart, loading::use_orders, table::columns};
 
 /// The input as far as the model has written it.
 #[data]
@@ -37,7 +37,7 @@ pub fn Explorer() -> impl IntoView {
         use_partial_input::<Draft>(),
         use_widget_state::<Changed>(),
     );
-    let (host, format, loader) = (use_host(), use_format(), Loader::start());
+    let (host, format, (orders, pages)) = (use_host(), use_format(), use_orders());
     let layout = move || match &*result.read() {
         ToolState::Ready(report) => {
             Some(Draft { title: report.title.clone(), charts: report.charts.clone() })
@@ -48,18 +48,17 @@ pub fn Explorer() -> impl IntoView {
     let filter = move || {
         changed.get().0.or_else(|| Some(result.read().ready()?.filter.clone())).unwrap_or_default()
     };
-    let selection = Memo::new(move |_| loader.orders.read().select(&filter()));
+    let selection = Memo::new(move |_| orders.read().select(&filter()));
 
     use_model_context(move || {
         Some(ModelContext::default().text("The filter has changed.").data(&changed.get().0?))
     });
     use_view_tool(move |FilterOrders { filter }| async move {
         changed.set(Changed(Some(filter.checked()?)));
-        match untrack(|| loader.is_done()) {
+        match untrack(|| pages.is_done()) {
             true => Ok(selection.read_untracked().summary()),
-            false => Err(loader
-                .error
-                .get_untracked()
+            false => Err(untrack(|| pages.error())
+                .map(|it| it.to_string())
                 .unwrap_or("The orders are still loading. Call again for the totals.".into())),
         }
     });
@@ -79,14 +78,14 @@ pub fn Explorer() -> impl IntoView {
             .collect()
     };
     let download = move || {
-        let file = csv(&columns(loader.orders, format), &selection.read_untracked().rows);
+        let file = csv(&columns(orders, format), &selection.read_untracked().rows);
         host.spawn(host.download("orders.csv", "text/csv", file));
     };
     let can_download = use_supports(Feature::Download);
     let actions = move || {
         view! {
             <Button variant=Variant::Quiet icon=icons::LuDownload label="Download as CSV"
-                    hidden=move || !can_download.get() disabled=move || !loader.is_done() || layout().is_none() on_press=download />
+                    hidden=move || !can_download.get() disabled=move || !pages.is_done() || layout().is_none() on_press=download />
             <DisplayModeButton />
         }
     };
@@ -97,7 +96,7 @@ pub fn Explorer() -> impl IntoView {
             format.number(summary.orders.into()),
             format.short_money(summary.revenue, "USD")
         );
-        match (layout(), loader.is_done()) {
+        match (layout(), pages.is_done()) {
             (None, _) => String::new(),
             (_, true) => totals,
             (_, false) => totals + " so far",
@@ -105,13 +104,13 @@ pub fn Explorer() -> impl IntoView {
     };
     let status = move || {
         let failure = |detail| {
-            view! { <ErrorState title="Some orders did not load" detail on_retry=move || loader.resume() /> }.into_any()
+            view! { <ErrorState title="Some orders did not load" detail on_retry=move || pages.resume() /> }.into_any()
         };
-        loader.error.get().into_iter().map(failure).collect_view()
+        pages.error().map(|it| it.to_string()).into_iter().map(failure).collect_view()
     };
     let charts = move || {
         let kinds = layout().unwrap_or_default().charts;
-        kinds.into_iter().map(|kind| chart(kind, loader.orders, selection)).collect_view()
+        kinds.into_iter().map(|kind| chart(kind, orders, selection)).collect_view()
     };
     view! {
         <Shell title=move || layout().map(|it| it.title).filter(|it| !it.is_empty()).unwrap_or("Orders".into()) subtitle actions
@@ -124,7 +123,7 @@ pub fn Explorer() -> impl IntoView {
                     <Input label="Note" kind=InputKind::Search value=part(|it| &mut it.note) />
                 </div>
                 <div class="charts">{charts}</div>
-                <Table label="Orders" rows=move || selection.read().rows.clone() columns=columns(loader.orders, format) height=290 />
+                <Table label="Orders" rows=move || selection.read().rows.clone() columns=columns(orders, format) height=290 />
             </div>
         </Shell>
     }

@@ -1,4 +1,4 @@
-use tasks::tools::{SetTaskDone, ShowTasks, Task, TaskList};
+use tasks::tools::{SetTaskDone, ShowTasks, Task, TaskList, Ticked};
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 use widget_host::{Profile, TestHost};
 
@@ -32,14 +32,15 @@ async fn groups_tasks_by_category() {
 }
 
 #[wasm_bindgen_test]
-async fn a_tick_ends_on_the_servers_list_in_every_host() {
+async fn a_tick_ends_on_the_servers_word_in_every_host() {
     for profile in Profile::ALL {
         let host = showing(profile, list([false; 3])).await;
         host.click("Bread").await;
         let call = host.take_call::<SetTaskDone>();
         assert_eq!(call.input, SetTaskDone { list: "abc".into(), id: 3, done: true });
-        call.reply(list([true, false, true])).await;
-        assert_eq!(ticked(&host), ["Milk", "Bread"]);
+        assert_eq!(ticked(&host), ["Bread"]);
+        call.reply(Ticked { id: 3, done: false }).await;
+        assert!(ticked(&host).is_empty());
     }
 }
 

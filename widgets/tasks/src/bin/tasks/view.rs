@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use leptos::{prelude::*, web_sys::HtmlInputElement};
-use tasks::tools::{SetTaskDone, ShowTasks, Task, TaskList};
+use tasks::tools::{SetTaskDone, ShowTasks, Task, TaskList, Ticked};
 use widget_core::{Gradual, use_gradual, use_server_data};
 
 #[component]
@@ -20,13 +20,16 @@ pub fn Tasks() -> impl IntoView {
         else {
             return;
         };
-        tasks.mutate(SetTaskDone { list, id, done }, move |list| {
-            list.tasks.iter_mut().filter(|task| task.id == id).for_each(|task| task.done = done);
-        });
+        let expected = move |list: &mut TaskList| set_done(list, Ticked { id, done });
+        tasks.mutate_with(SetTaskDone { list, id, done }, expected, set_done);
     };
 
     let gradual = use_gradual();
     view! { <main on:change=tick>{move || tasks.data().read().as_ref().map(|it| list(it, gradual))}</main> }
+}
+
+fn set_done(list: &mut TaskList, Ticked { id, done }: Ticked) {
+    list.tasks.iter_mut().filter(|task| task.id == id).for_each(|task| task.done = done);
 }
 
 /// A list may be far longer than the model should be sent.
