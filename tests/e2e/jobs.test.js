@@ -7,10 +7,12 @@ const [browser, server] = await Promise.all([launch(), proving()]);
 after(() => Promise.all([browser.close(), server.stop()]));
 
 /** `JOB_SECONDS=180` makes it the three-minute job. */
-const seconds = Number(process.env.JOB_SECONDS ?? 6);
+const seconds = Number(process.env.JOB_SECONDS ?? 10);
 
 test("a job shows its progress and its result across reloads, and can be cancelled", async (t) => {
-  const [html, result] = [page("job", "target/e2e/probe"), await server.call("bake", { seconds })];
+  const html = page("job", "target/e2e/probe");
+  // The proving server registers no pages, so its results lack the id under which a widget saves its state.
+  const result = { ...(await server.call("bake", { seconds })), _meta: { "widget/instanceId": crypto.randomUUID() } };
   const { view, shows, press, reloadFrame } = await browser.mount(t, {
     html,
     server: server.url,
