@@ -169,8 +169,10 @@ test("a dist/ that does not fit stops the server, with the fix", () => {
 test("the official Python client works over HTTP and stdio", () => {
   const script = join(import.meta.dirname, "client.py");
   const printed = execFileSync("python", [script, server.url, galleryBinary, join(scratch(), "db")], { cwd: root });
+  // This client declares no support for widgets, so it is not offered the tools that only they may call.
+  const forModel = ({ _meta }) => _meta.ui.visibility?.includes("model") ?? true;
   const seen = {
-    tools: new Set(manifest.widgets.flatMap(({ tools }) => tools.map(({ name }) => name))).size,
+    tools: new Set(manifest.widgets.flatMap(({ tools }) => tools.filter(forModel).map(({ name }) => name))).size,
     done: true,
     page: page("tasks").length,
     isError: true,
