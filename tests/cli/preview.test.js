@@ -101,7 +101,11 @@ test("the modal, the payment sheet and the file library work", async (t) => {
   await view.getByRole("button", { name: "Download original" }).waitFor();
   await view.getByRole("button", { name: "From your library" }).click();
   await button("sample.png").click();
-  await (await inspect("What the model sees")).getByText(/"file_1",\s+"file_0"/).waitFor();
+  // The context is sent after a pause, and the panel reads what `window.openai` holds only when it is opened.
+  await eventually(async () => {
+    await page.getByRole("tab").filter({ hasNotText: "What the model sees" }).last().click();
+    assert.match(await (await inspect("What the model sees")).textContent(), /"file_1",\s+"file_0"/);
+  }, 5000);
 });
 
 test("input streams, calls can be slow or fail, and a case is saved once", async (t) => {
