@@ -104,9 +104,9 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<PathBuf> {
 fn build_server(workspace: &Workspace, dist: &Path) -> Result<()> {
     let package = workspace.server()?;
     status("Building", format!("{package} with the pages inside"));
-    let mut cargo = workspace.native_build(package);
-    let built =
-        cargo_build(cargo.args(["--release", "--bin", package]).env("WIDGET_EMBED_DIST", dist))?;
+    let mut cargo = workspace.cargo();
+    cargo.args(["build", "--release", "--package", package, "--bin", package]);
+    let built = cargo_build(cargo.env("WIDGET_EMBED_DIST", dist))?;
     let path = dist.join(built.file_name().unwrap_or_default());
     // A server that is running from there keeps its old file.
     let staged = tempfile::NamedTempFile::new_in(dist)?.into_temp_path();
@@ -131,7 +131,7 @@ fn declaration(workspace: &Workspace, bin: &WidgetBin, all: &[WidgetBin]) -> Res
 /// Natively, a widget's binary prints its declaration.
 fn run_natively(workspace: &Workspace, bin: &WidgetBin, all: &[WidgetBin]) -> Result<Widget> {
     status("Declaring", &bin.name);
-    let program = cargo_build(workspace.native_build(&bin.package).args(["--bin", &bin.name]))?;
+    let program = cargo_build(&mut workspace.native_build(&bin.package, &bin.name))?;
     let printed = output(Command::new(program).stdin(Stdio::null()))?;
     let Ok(declaration) = serde_json::from_str::<Widget>(&printed) else {
         bail!(

@@ -88,11 +88,12 @@ enum Command {
 fn main() -> ExitCode {
     LazyLock::force(&process::SELF);
     let mut arguments: Vec<OsString> = std::env::args_os().collect();
-    match arguments.get(1).and_then(|first| first.to_str()) {
-        Some(bundle::linker::FIRST_ARGUMENT) => return bundle::linker::run(arguments.drain(1..)),
-        // Cargo runs `cargo widget build` as `cargo-widget widget build`.
-        Some("widget") => _ = arguments.remove(1),
-        _ => {}
+    if let Some(tool) = bundle::tool_stood_in_for(&arguments[1..]) {
+        return process::run_as(tool);
+    }
+    // Cargo runs `cargo widget build` as `cargo-widget widget build`.
+    if arguments.get(1).is_some_and(|first| first == "widget") {
+        arguments.remove(1);
     }
     let cli = Cli::parse_from(arguments);
     let failure = if matches!(cli.command, Command::Check(_)) {

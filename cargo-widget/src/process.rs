@@ -4,7 +4,7 @@ use std::{
     fmt::{self, Display},
     io::BufReader,
     path::PathBuf,
-    process::{Child, Command, Stdio},
+    process::{Child, Command, ExitCode, Stdio},
     sync::{LazyLock, Mutex, MutexGuard, PoisonError},
 };
 
@@ -52,6 +52,18 @@ pub fn output(command: &mut Command) -> Result<String> {
 /// Runs a command to its end, with all that it prints on standard error.
 pub fn run_in_sight(command: &mut Command) -> Result<()> {
     output(command.stdout(std::io::stderr()).stderr(Stdio::inherit())).map(drop)
+}
+
+/// Runs a command as if it were this program, and gives its outcome.
+pub fn run_as(mut command: Command) -> ExitCode {
+    match command.status() {
+        Ok(status) if status.success() => return ExitCode::SUCCESS,
+        // It has said why itself, unless a signal ended it.
+        Ok(status) if status.code().is_some() => {}
+        Ok(status) => eprintln!("{} ended with {status}", command.get_program().display()),
+        Err(error) => eprintln!("cannot run {}: {error}", command.get_program().display()),
+    }
+    ExitCode::FAILURE
 }
 
 /// The compiler's errors, as plain text. They have been printed already.

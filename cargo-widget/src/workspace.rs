@@ -59,10 +59,18 @@ impl Workspace {
         self.metadata.workspace_root.as_std_path()
     }
 
-    /// `cargo build` for this machine.
-    pub fn native_build(&self, package: &str) -> Command {
+    /// A debug build of one binary for this machine.
+    ///
+    /// The default members are selected too, so that dependencies get the features that plain
+    /// `cargo build` gives them, and are compiled once for the server and all the widgets.
+    pub fn native_build(&self, package: &str, bin: &str) -> Command {
+        let has_namesake =
+            |other: &Package| other.targets.iter().any(|it| it.is_bin() && it.name == bin);
+        let mut others = self.metadata.workspace_default_packages();
+        others.retain(|other| !has_namesake(other));
         let mut cargo = self.cargo();
-        cargo.args(["build", "--package", package]);
+        cargo.args(["build", "--bin", bin, "--package", package]);
+        cargo.args(others.iter().map(|other| format!("--package={}", other.id)));
         cargo
     }
 

@@ -17,6 +17,12 @@ cpSync(root, copy, {
   recursive: true,
   filter: (path) => !["target", "node_modules", "dist", ".git"].includes(basename(path)),
 });
+// Other default members would only bring more dependencies to compile.
+const manifest = join(copy, "Cargo.toml");
+writeFileSync(
+  manifest,
+  readFileSync(manifest, "utf8").replace(/^default-members.*/m, 'default-members = ["widgets/dice"]'),
+);
 
 const run = (command, ...args) => spawnSync(command, args, { cwd: copy, encoding: "utf8" });
 const build = (...args) => run(join(target, "debug/cargo-widget"), "widget", "build", ...args);
@@ -58,7 +64,8 @@ test("pages are ASCII, named by their hash, and hold no local path", () => {
     const blocks = Object.values(payloads(html));
     assert.equal(blocks.length, 3);
     const contents = html + blocks.join();
-    for (const local of [root, `${homedir()}/`, ".cargo", "registry/"]) assert.ok(!contents.includes(local), local);
+    // The standard library names its own dependencies as /cargo/registry/HASH, on every machine.
+    for (const local of [root, `${homedir()}/`, ".cargo", "registry/src"]) assert.ok(!contents.includes(local), local);
   }
 });
 

@@ -1,7 +1,7 @@
 // From an installed command line to a working app, by the manual's first page.
 // INSTALL_FROM=packages installs from `cargo package`'s output, and not from a git URL.
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { launch } from "../support/browser.js";
@@ -9,9 +9,14 @@ import { previewPage, run } from "../support/cli.js";
 import { eventually } from "../support/eventually.js";
 import { install, succeed } from "../support/install.js";
 import { scriptedServer } from "../support/scripted-server.js";
-import { root, scratch, start } from "../support/servers.js";
+import { root, scratch, serve, start, target } from "../support/servers.js";
 
-const env = await install({ from: process.env.INSTALL_FROM });
+const env = {
+  ...(await install({ from: process.env.INSTALL_FROM })),
+  // This workspace has compiled most of an app's dependencies, and no test needs an optimised server.
+  CARGO_TARGET_DIR: target,
+  CARGO_PROFILE_RELEASE_OPT_LEVEL: "0",
+};
 const folder = join(scratch(), "my projects");
 mkdirSync(folder);
 const app = join(folder, "my-app");
@@ -68,6 +73,17 @@ test("test, build and check pass with no edit", async () => {
   );
   await follow("cargo widget build");
   assert.match(await follow("cargo widget check"), /Widgets: 1\. Errors: 0\. Warnings: 0/);
+});
+
+test("the server is one binary with its pages inside", async (t) => {
+  const [out, elsewhere] = [scratch(), scratch()];
+  await succeed("cargo", ["widget", "build", "--server", "--out", out], { cwd: app, env });
+  copyFileSync(join(out, "my-app"), join(elsewhere, "my-app"));
+  const server = await serve("./my-app", ["--port", "0"], { cwd: elsewhere });
+  t.after(() => server.stop());
+  const [{ uri }] = JSON.parse(readFileSync(join(out, "manifest.json"))).widgets;
+  const { contents } = await server.client.readResource({ uri });
+  assert.equal(contents[0].text, readFileSync(join(app, "dist/widget.html"), "utf8"));
 });
 
 test("dev shows each of the page's edits, and keeps the last good widget through a mistake", async (t) => {
@@ -171,7 +187,7 @@ test("a widget alone gets a contract from awkward schemas, and runs against its 
     },
   });
   await succeed("cargo", ["widget", "new", "weather", "--from", server.url], { cwd: folder, env });
-  const options = { cwd: join(folder, "weather"), env: { ...env, CARGO_TARGET_DIR: join(app, "target") } };
+  const options = { cwd: join(folder, "weather"), env };
   assert.match(await succeed("cargo", ["widget", "test"], options), /shows_the_result \.\.\. ok/);
 
   const dev = await start("cargo", ["widget", "dev", "--preview-port", "0"], /^ +Preview (\S+)/, options);

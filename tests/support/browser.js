@@ -51,12 +51,22 @@ export function mountOptions({ engine = "wasm", server, script, prepare, ...opti
   return { head: head(engine, script), server: proxied, prepare: prepare?.toString(), ...options };
 }
 
-/** Launches the browser that $E2E_BROWSER names: chromium, the default, or firefox. */
-export async function launch(options) {
+/** Chromium's headless shell is the same engine without the browser's own interface, and costs a third as much. */
+const BROWSERS = {
+  "headless-shell": ({ args = [], ...options }) =>
+    chromium.launch({
+      executablePath: which("chromium-headless-shell"),
+      args: ["--site-per-process", ...args],
+      ...options,
+    }),
+  chromium: (options) => chromium.launch({ executablePath: which("chromium"), ...options }),
+  firefox: (options) => firefox.launch({ channel: "moz-firefox", executablePath: which("firefox-esr"), ...options }),
+};
+
+/** Launches the browser that $E2E_BROWSER names. */
+export async function launch(options = {}) {
   const hostPage = await serveHostPage();
-  const browser = await (process.env.E2E_BROWSER === "firefox"
-    ? firefox.launch({ channel: "moz-firefox", executablePath: which("firefox-esr"), ...options })
-    : chromium.launch({ executablePath: which("chromium"), ...options }));
+  const browser = await BROWSERS[process.env.E2E_BROWSER ?? "headless-shell"](options);
 
   /** A fresh browser context on the host page, closed when `test` ends. */
   async function newPage(test, url = hostPage.url, device = {}) {

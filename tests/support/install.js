@@ -26,13 +26,8 @@ export async function install({ from = "git", release = false } = {}) {
   const [copy, home] = [join(scratch(), "repository"), scratch()];
   const isSource = (path) => !["target", "node_modules", "dist", ".git"].includes(basename(path));
   cpSync(root, copy, { recursive: true, filter: isSource });
-  const options = [
-    "--root",
-    home,
-    "--target-dir",
-    release ? join(target, "bench/install") : target,
-    ...(release ? [] : ["--debug"]),
-  ];
+  const options = ["--root", home, "--target-dir", scratch()];
+  if (!release) options.push("--debug", `--config=build.build-dir=${JSON.stringify(target)}`);
 
   if (from === "git") {
     const git = "git init -q && git add -A && git -c user.name=test -c user.email=test@example.com commit -qm test";
@@ -54,8 +49,6 @@ export async function install({ from = "git", release = false } = {}) {
     );
     await succeed("cargo", ["install", "--path", folder("cargo-widget"), ...patches, ...options], { cwd: home });
   }
-  // The install has put its own build where this workspace's belongs.
-  await succeed("cargo", ["build", "-p", "cargo-widget"]);
   return {
     ...process.env,
     PATH: join(home, "bin") + delimiter + process.env.PATH,

@@ -107,7 +107,7 @@ export async function serve(command, args, options) {
   };
 }
 
-export const galleryBinary = process.env.E2E_GALLERY ?? join(target, "release/gallery");
+export const galleryBinary = process.env.E2E_GALLERY ?? join(target, "debug/gallery");
 export const provingBinary = process.env.E2E_PROVING ?? join(target, "debug/proving-server");
 export const gallery = (args = [], options) => serve(galleryBinary, ["--port", "0", ...args], options);
 export const proving = (args = [], options) => serve(provingBinary, ["--port", "0", ...args], options);

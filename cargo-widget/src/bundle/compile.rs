@@ -3,8 +3,9 @@
 use std::{collections::BTreeMap, fs, path::PathBuf, process::Command};
 
 use anyhow::{Result, ensure};
+use cargo_config2::Config;
 
-use super::{Bundler, Mode};
+use super::{Bundler, Mode, rustc::Wrapper};
 use crate::{
     process::{SELF, cargo_build, output},
     toolchain::TARGET,
@@ -59,6 +60,7 @@ impl Bundler<'_> {
             );
         }
 
+        let config = Config::load_with_cwd(self.workspace.root())?;
         // One package at a time: cargo would otherwise unify features across apps.
         let (mut cargo, (profile, settings)) =
             (self.toolchain.cargo(self.workspace.root())?, mode.profile());
@@ -67,29 +69,21 @@ impl Bundler<'_> {
             .args(["--target", TARGET, "--profile", profile, "--target-dir"])
             .arg(self.target_folder())
             .args(settings.iter().map(|setting| format!("--config=profile.{profile}.{setting}")))
-            .env("CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_LINKER", &*SELF)
-            .env("CARGO_ENCODED_RUSTFLAGS", self.rustflags(mode)?);
+            .env("CARGO_ENCODED_RUSTFLAGS", rustflags(&config, mode)?);
+        let inner = config.build.rustc_wrapper.map(PathBuf::into_boxed_path);
+        Wrapper { flags: self.local_flags(mode)?, inner }.apply_to(&mut cargo)?;
         Ok(fs::read(cargo_build(&mut cargo)?)?)
     }
 
-    fn rustflags(&self, mode: Mode) -> Result<String> {
-        let config = cargo_config2::Config::load_with_cwd(self.workspace.root())?;
-        let mut flags = config.rustflags(TARGET)?.unwrap_or_default();
-        // wasm2js cannot take the second table that reference types bring.
-        flags.push("-Ctarget-feature=-reference-types");
-        // A run of loads and stores is longer than the `memory.copy` that it stands for, above all as JavaScript.
-        flags.push("-Cllvm-args=-max-store-memcpy=1");
-        if mode == Mode::Draft {
-            // Leptos then compiles much faster, to larger code.
-            flags.push("--cfg=erase_components");
-            return Ok(flags.encode()?);
+    /// The flags that depend on where things are on this machine.
+    fn local_flags(&self, mode: Mode) -> Result<Vec<String>> {
+        let mut flags = vec![format!("-Clinker={}", SELF.display())];
+        if mode != Mode::Draft {
+            for (local, neutral) in self.local_paths()? {
+                flags.push(format!("--remap-path-prefix={}={neutral}", local.display()));
+            }
         }
-        // wasm has no addressing modes for strength reduction to aim at, so it only adds variables.
-        flags.push("-Cllvm-args=-disable-lsr");
-        for (local, neutral) in self.local_paths()? {
-            flags.push(format!("--remap-path-prefix={}={neutral}", local.display()));
-        }
-        Ok(flags.encode()?)
+        Ok(flags)
     }
 
     /// Each folder that can end up in a panic's message, and what to call it. Inner ones sort last,
@@ -133,6 +127,21 @@ impl Bundler<'_> {
         }
         Ok(())
     }
+}
+
+fn rustflags(config: &Config, mode: Mode) -> Result<String> {
+    let mut flags = config.rustflags(TARGET)?.unwrap_or_default();
+    // wasm2js cannot take the second table that reference types bring.
+    flags.push("-Ctarget-feature=-reference-types");
+    // A run of loads and stores is longer than the `memory.copy` that it stands for, above all as JavaScript.
+    flags.push("-Cllvm-args=-max-store-memcpy=1");
+    flags.push(match mode {
+        // Leptos then compiles much faster, to larger code.
+        Mode::Draft => "--cfg=erase_components",
+        // wasm has no addressing modes for strength reduction to aim at, so it only adds variables.
+        _ => "-Cllvm-args=-disable-lsr",
+    });
+    Ok(flags.encode()?)
 }
 
 fn wasm_bindgen_version() -> String {

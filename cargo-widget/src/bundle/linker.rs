@@ -3,10 +3,7 @@
 //! Leptos depends on wasm-streams, which exports three classes. Removing them after linking is too
 //! late: their vtables would keep 15 KB of code and data alive.
 
-use std::{
-    ffi::OsString,
-    process::{Command, ExitCode},
-};
+use std::{ffi::OsString, process::Command};
 
 const UNUSED: &str = "intounderlying";
 
@@ -16,9 +13,10 @@ const STACK: (&str, &str) = ("stack-size=1048576", "stack-size=983040");
 /// rustc starts a wasm linker's arguments with this.
 pub const FIRST_ARGUMENT: &str = "-flavor";
 
-pub fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
+/// The command to run in place of the linker with `arguments`.
+pub fn command(arguments: &[OsString]) -> Command {
     let mut kept: Vec<OsString> = Vec::new();
-    for argument in arguments {
+    for argument in arguments.iter().cloned() {
         let is_unused = argument.to_string_lossy().to_lowercase().contains(UNUSED);
         if argument == STACK.0 {
             kept.push(STACK.1.into());
@@ -27,12 +25,7 @@ pub fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
         }
     }
     // rustc has put it on PATH.
-    match Command::new("rust-lld").args(kept).status() {
-        Ok(status) if status.success() => ExitCode::SUCCESS,
-        Ok(_) => ExitCode::FAILURE,
-        Err(error) => {
-            eprintln!("cannot run rust-lld: {error}");
-            ExitCode::FAILURE
-        }
-    }
+    let mut linker = Command::new("rust-lld");
+    linker.args(kept);
+    linker
 }

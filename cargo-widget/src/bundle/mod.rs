@@ -3,11 +3,12 @@
 mod compile;
 mod glue;
 mod link;
-pub mod linker;
+mod linker;
 mod order;
+mod rustc;
 mod translate;
 
-use std::fs;
+use std::{ffi::OsString, fs, process::Command};
 
 use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
@@ -26,6 +27,15 @@ pub enum Mode {
     WasmOnly,
     /// As soon as possible: wasm only, large, and with local paths in it.
     Draft,
+}
+
+/// A compile starts this program again as rustc and as its linker. Gives the real one's command, if so.
+pub fn tool_stood_in_for(arguments: &[OsString]) -> Option<Command> {
+    let (first, rest) = arguments.split_first()?;
+    if first == linker::FIRST_ARGUMENT {
+        return Some(linker::command(arguments));
+    }
+    Some(rustc::Wrapper::of_this_process()?.command(first, rest))
 }
 
 pub struct Bundler<'a> {

@@ -24,7 +24,7 @@ pub struct Server {
 impl Server {
     pub fn compile(workspace: &Workspace) -> Result<PathBuf> {
         let package = workspace.server()?;
-        cargo_build(workspace.native_build(package).args(["--bin", package]))
+        cargo_build(&mut workspace.native_build(package, package))
             .with_context(|| format!("compiling the server `{package}`"))
     }
 
