@@ -63,6 +63,16 @@ test("a tick among 5,000 tasks is a small write with a small answer", async (t) 
   assert.ok(statSync(`${file}-wal`).size - before < 40_000);
 });
 
+test("SQLite's log shrinks again after a large transaction", async (t) => {
+  const file = join(scratch(), "db");
+  const server = await started(t, proving(["--database", file, "--storage-limit", "100"]));
+  const more = (count) => server.call("add_items", { items: [], more: count }, { "openai/session": "t" });
+  await more(20_000);
+  assert.ok(statSync(`${file}-wal`).size > 8e6);
+  await more(1);
+  assert.ok(statSync(`${file}-wal`).size <= 8e6);
+});
+
 test("a client that stops reading is dropped", async (t) => {
   const server = await started(t, proving(["--call-timeout", "3"]));
   const body = JSON.stringify({ jsonrpc: "2.0", id: 1, ...toolCall("draw", { bytes: 8e6 }) });

@@ -17,7 +17,9 @@ const LOCK_TIMEOUT: Duration = Duration::from_secs(8);
 
 const SQLITE_READING: &str = "PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL";
 /// SQLite's own waiting backs off, and a busy instance would starve a waiting one. So we poll.
-const SQLITE_WRITING: &str = "PRAGMA synchronous = FULL; PRAGMA busy_timeout = 3";
+/// Without a limit, the log would stay as large as the largest transaction ever made.
+const SQLITE_WRITING: &str =
+    "PRAGMA synchronous = FULL; PRAGMA busy_timeout = 3; PRAGMA journal_size_limit = 8000000";
 
 /// A stricter default level would read from before the lock was granted. The time-outs free the lock
 /// of an instance that has frozen, and those who wait for it.
