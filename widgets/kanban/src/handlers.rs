@@ -95,10 +95,6 @@ fn no_such_card(card: u32) -> ToolError {
 }
 
 fn reply<T: Tool<Output = Board>>(board: Board) -> Reply<T> {
-    let mut text = board.title.clone();
-    for Column { name, cards, .. } in &board.columns {
-        let titles: Vec<&str> = cards.iter().map(|card| card.title.as_str()).collect();
-        text += &format!("\n{name} ({}): {}", cards.len(), titles.join("; "));
-    }
+    let text = board.summary();
     Reply::new(board).text(text)
 }

@@ -95,6 +95,14 @@ pub struct AllDetails {
 }
 
 impl Board {
+    /// For the model: each column, with the cards at its top.
+    pub fn summary(&self) -> String {
+        self.columns.iter().fold(self.title.clone(), |text, Column { name, cards, .. }| {
+            let titles: Vec<&str> = cards.iter().take(50).map(|card| &*card.title).collect();
+            format!("{text}\n{name} ({}): {}", cards.len(), titles.join("; "))
+        })
+    }
+
     /// Makes a move, in the view's guess and on the server alike. `None` if the card or column is not there.
     pub fn apply(&mut self, &MoveCard { card, column, position, .. }: &MoveCard) -> Option<()> {
         self.columns.get(column as usize)?;

@@ -1,4 +1,4 @@
-use std::time::Duration;
+use std::{collections::HashMap, time::Duration};
 
 use widget_protocol::{Tool, data};
 use widget_server::{
@@ -63,9 +63,12 @@ fn no_such_list() -> ToolError {
     ToolError::new("There is no such `list`. Call create_tasks to make one.")
 }
 
-fn reply<T: Tool<Output = TaskList>>(list: String, tasks: Vec<Task>) -> Reply<T> {
+fn reply<T: Tool<Output = TaskList>>(list: String, mut tasks: Vec<Task>) -> Reply<T> {
     /// The rest are in the data, which the model reads too.
     const LISTED: usize = 50;
+    // Categories come in the order of their first tasks.
+    let firsts: HashMap<_, _> = tasks.iter().rev().map(|it| (it.category.clone(), it.id)).collect();
+    tasks.sort_by_key(|task| firsts[&task.category]);
     let done = tasks.iter().filter(|task| task.done).count();
     let mut text = format!("{done} of {} tasks done.", tasks.len());
     for Task { title, category, done, .. } in tasks.iter().take(LISTED) {

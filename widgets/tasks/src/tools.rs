@@ -42,6 +42,7 @@ pub struct NewTask {
 pub struct TaskList {
     /// Names this list. Without sign-in, whoever has it can read and change the list.
     pub list: String,
+    /// The tasks of each category come together.
     pub tasks: Vec<Task>,
 }
 
@@ -51,4 +52,10 @@ pub struct Task {
     pub title: String,
     pub category: String,
     pub done: bool,
+}
+
+impl TaskList {
+    pub fn apply(&mut self, Ticked { id, done }: Ticked) {
+        self.tasks.iter_mut().filter(|task| task.id == id).for_each(|task| task.done = done);
+    }
 }

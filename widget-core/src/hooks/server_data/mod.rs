@@ -83,6 +83,16 @@ impl<D: Data + PartialEq> ServerData<D> {
         self.data
     }
 
+    /// Reads a part of the [`data`](Self::data) without cloning the rest. It is reactive.
+    pub fn with<R>(self, read: impl FnOnce(&D) -> R) -> Option<R> {
+        self.data.read().as_ref().map(read)
+    }
+
+    /// As [`with`](Self::with), but not reactive.
+    pub fn with_untracked<R>(self, read: impl FnOnce(&D) -> R) -> Option<R> {
+        self.data.read_untracked().as_ref().map(read)
+    }
+
     /// Whether the first call has yet to give data, fail or be cancelled.
     pub fn is_loading(self) -> ReadSignal<bool> {
         self.flags[typed::LOADING]

@@ -3,12 +3,12 @@
 use images::tools::{HostFile, MIME_TYPES};
 use leptos::prelude::*;
 use widget_core::{
-    Feature, FileId, Host, ModelContext, Result, Saved, WidgetState, use_host, use_model_context,
-    use_widget_state,
+    Feature, FileId, Host, ModelContext, Result, Saved, WidgetState, use_host, use_widget_state,
 };
 use widget_protocol::data;
 
 const MAX_BYTES: f64 = 20e6;
+const WRONG_KIND: &str = "is not a PNG, JPEG or WebP picture";
 
 /// In percent, as CSS filters take them.
 #[data]
@@ -60,10 +60,7 @@ pub struct Pictures {
 impl Pictures {
     pub fn new() -> Self {
         let (all, open, complaint, uploads) = Default::default();
-        let new =
-            Self { host: use_host(), saved: use_widget_state(), all, open, complaint, uploads };
-        use_model_context(move || new.describe());
-        new
+        Self { host: use_host(), saved: use_widget_state(), all, open, complaint, uploads }
     }
 
     /// Adds a picture, opens it, and gives its position.
@@ -88,7 +85,7 @@ impl Pictures {
     pub async fn add_local(self, file: web_sys::File) -> Result<()> {
         let name = file.name();
         let url = match MIME_TYPES.contains(&file.type_().as_str()) {
-            false => Err("is not a PNG, JPEG or WebP picture"),
+            false => Err(WRONG_KIND),
             true if file.size() > MAX_BYTES => Err("is larger than 20 MB"),
             // The default policy allows `data:` pictures, and not `blob:` ones.
             true => gloo_file::futures::read_as_data_url(&file.clone().into())
@@ -115,16 +112,14 @@ impl Pictures {
             let name = file.file_name.unwrap_or("Picture".into());
             match file.mime_type.is_none_or(|kind| MIME_TYPES.contains(&kind.as_str())) {
                 true => self.remember(HostFile { file_id: file.file_id.0, name }),
-                false => {
-                    self.complaint.set(Some(format!("{name} is not a PNG, JPEG or WebP picture.")))
-                }
+                false => self.complaint.set(Some(format!("{name} {WRONG_KIND}."))),
             }
         }
         Ok(())
     }
 
+    /// The view shows each file that is saved.
     fn remember(self, new: HostFile) {
-        self.show(new.clone());
         self.saved.update(move |Private { files, .. }| {
             files.retain(|old| *old != new);
             files.push(new.clone());
@@ -132,7 +127,7 @@ impl Pictures {
     }
 
     /// Once the user has added a file, the model is shown all that the host holds.
-    fn describe(self) -> Option<ModelContext> {
+    pub fn describe(self) -> Option<ModelContext> {
         self.saved.get().files.first()?;
         let context = ModelContext::default().text("These pictures are in the user's tray.");
         Some(self.all.read().iter().flat_map(|it| &it.file).fold(context, ModelContext::image))

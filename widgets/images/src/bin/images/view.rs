@@ -1,7 +1,8 @@
 use images::tools::{MIME_TYPES, ShowImages};
 use leptos::{html::Img, prelude::*};
 use widget_core::{
-    Content, Feature, ResourceContents, use_connected, use_host, use_supports, use_tool_result,
+    Content, Feature, ResourceContents, use_connected, use_host, use_model_context, use_supports,
+    use_tool_result,
 };
 use widget_ui::{
     Alert, Bound, Button, FilePicker, Image, Row, Shell, Slider, Tone, Variant, icons,
@@ -15,6 +16,7 @@ use crate::{
 #[component]
 pub fn Images() -> impl IntoView {
     let (result, pictures) = (use_tool_result::<ShowImages>(), Pictures::new());
+    use_model_context(move || pictures.describe());
     let can_fetch = use_supports(Feature::FileUrl);
     Effect::new(move || {
         let given = result.read().ready().map(|tray| tray.files.clone()).unwrap_or_default();

@@ -15,11 +15,9 @@ pub fn Kanban() -> impl IntoView {
     let server = use_server_data::<ShowBoard>()
         .refresh_with(|it: &Board| ShowBoard { board: it.board.clone() })
         .poll_every(Duration::from_secs(5))
-        .tell_model(describe);
-    let (data, hidden, dialog) =
-        (server.data(), use_hidden_data::<ShowBoard>(), use_dialog("card"));
-    let board_id =
-        move || data.read_untracked().as_ref().map(|it| it.board.clone()).unwrap_or_default();
+        .tell_model(|it| format!("Board {} has changed. {}", it.board, it.summary()));
+    let (hidden, dialog) = (use_hidden_data::<ShowBoard>(), use_dialog("card"));
+    let board_id = move || server.with_untracked(|it| it.board.clone()).unwrap_or_default();
 
     let drop_card = move |Moved { item, zone, index }| {
         let (Ok(card), Ok(column)) = (item.parse(), zone.parse()) else { return };
@@ -41,8 +39,7 @@ pub fn Kanban() -> impl IntoView {
         }
     };
     let column = move |index: usize| {
-        let column =
-            move || data.read().as_ref().and_then(|board| board.columns.get(index).cloned());
+        let column = move || server.with(|board| board.columns.get(index).cloned())?;
         let name = move || column().map(|it| it.name).unwrap_or_default();
         let cards = move || column().map(|it| it.cards).unwrap_or_default();
         let count = move || match column().and_then(|it| it.limit) {
@@ -56,8 +53,8 @@ pub fn Kanban() -> impl IntoView {
             </DropZone>
         }
     };
-    let count = Memo::new(move |_| data.read().as_ref().map_or(0, |board| board.columns.len()));
-    let title = move || data.read().as_ref().map_or("Board".into(), |board| board.title.clone());
+    let count = Memo::new(move |_| server.with(|board| board.columns.len()).unwrap_or(0));
+    let title = move || server.with(|board| board.title.clone()).unwrap_or("Board".into());
 
     view! {
         <Shell title loading=server.is_loading() actions=|| view! { <DisplayModeButton /> }>
@@ -65,12 +62,4 @@ pub fn Kanban() -> impl IntoView {
             <Dialog dialog title=|card: &Opened| card.title.clone() let:card><CardDetails card /></Dialog>
         </Shell>
     }
-}
-
-/// Each column, with the cards at its top.
-fn describe(Board { board, columns, .. }: &Board) -> String {
-    columns.iter().fold(format!("Board {board} now stands like this."), |text, column| {
-        let titles: Vec<&str> = column.cards.iter().take(20).map(|card| &*card.title).collect();
-        format!("{text}\n{} ({}): {}", column.name, column.cards.len(), titles.join("; "))
-    })
 }

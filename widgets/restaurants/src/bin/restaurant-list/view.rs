@@ -20,10 +20,8 @@ impl WidgetState for Favourites {
 #[component]
 pub fn RankedList() -> impl IntoView {
     let favourites = use_widget_state::<Favourites>();
-    use_model_context(move || {
-        let names = Some(favourites.get().names).filter(|names| !names.is_empty())?;
-        Some(format!("The user's favourite restaurants: {}.", names.join(", ")))
-    });
+    let names = move || Some(favourites.get().names.join(", ")).filter(|names| !names.is_empty());
+    use_model_context(move || Some(format!("The user's favourite restaurants: {}.", names()?)));
     parts::frame::<ShowRestaurantList>("Best in Larkhaven", false, |restaurants| {
         view! { <List ranked=true>{restaurants.into_iter().map(row).collect_view()}</List> }
             .into_any()

@@ -8,7 +8,7 @@ use crate::view::Visit;
 #[component]
 pub fn Basket(shelf: ServerData<Shelf>, visit: Saved<Visit>) -> impl IntoView {
     let (host, format, is_busy) = (use_host(), use_format(), RwSignal::new(false));
-    let currency = move || shelf.data().read().as_ref().map(|it| it.currency).unwrap_or_default();
+    let currency = move || shelf.with(|it| it.currency).unwrap_or_default();
     let products = move || shelf.data().get().map(|it| it.products).unwrap_or_default();
     let quantity = move |id: &str| {
         visit.get().basket.iter().find(|it| it.id == id).map_or(0, |it| it.quantity)

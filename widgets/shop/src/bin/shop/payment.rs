@@ -166,8 +166,7 @@ pub fn Payment(id: String, #[prop(into)] on_leave: Callback<bool>) -> impl IntoV
     let body = move || match quote() {
         Some(quote) if has_ended(&quote) => bill(quote.session),
         Some(quote) => vec![bill(quote.session.clone()), ways_to_pay(checkout, quote)].into_any(),
-        None if server.is_loading().get() => view! { <Skeleton /> }.into_any(),
-        None => ().into_any(),
+        None => server.is_loading().get().then(|| view! { <Skeleton /> }).into_any(),
     };
     view! {
         {status}

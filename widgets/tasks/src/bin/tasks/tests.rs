@@ -5,12 +5,12 @@ use widget_host::{Profile, TestHost};
 wasm_bindgen_test_configure!(run_in_browser);
 
 fn list(done: [bool; 3]) -> TaskList {
-    let rows = [("Milk", "Shop"), ("Call Ana", "Home"), ("Bread", "Shop")];
-    let tasks = (1..).zip(rows).zip(done).map(|((id, (title, category)), done)| Task {
+    let rows = [(1, "Milk", "Shop"), (3, "Bread", "Shop"), (2, "Call Ana", "Home")];
+    let tasks = rows.into_iter().map(|(id, title, category)| Task {
         id,
         title: title.into(),
         category: category.into(),
-        done,
+        done: done[id as usize - 1],
     });
     TaskList { list: "abc".into(), tasks: tasks.collect() }
 }

@@ -15,21 +15,17 @@ pub fn Tasks() -> impl IntoView {
     // One listener serves every row, however many there are.
     let tick = move |event| {
         let checkbox: HtmlInputElement = event_target(&event);
-        let list = tasks.data().with_untracked(|it| it.as_ref().map(|it| it.list.clone()));
+        let list = tasks.with_untracked(|it| it.list.clone());
         let (Some(list), Ok(id), done) = (list, checkbox.value().parse(), checkbox.checked())
         else {
             return;
         };
-        let expected = move |list: &mut TaskList| set_done(list, Ticked { id, done });
-        tasks.mutate_with(SetTaskDone { list, id, done }, expected, set_done);
+        let expected = move |list: &mut TaskList| list.apply(Ticked { id, done });
+        tasks.mutate_with(SetTaskDone { list, id, done }, expected, TaskList::apply);
     };
 
     let gradual = use_gradual();
-    view! { <main on:change=tick>{move || tasks.data().read().as_ref().map(|it| list(it, gradual))}</main> }
-}
-
-fn set_done(list: &mut TaskList, Ticked { id, done }: Ticked) {
-    list.tasks.iter_mut().filter(|task| task.id == id).for_each(|task| task.done = done);
+    view! { <main on:change=tick>{move || tasks.with(|it| list(it, gradual))}</main> }
 }
 
 /// A list may be far longer than the model should be sent.
@@ -50,33 +46,12 @@ fn list(TaskList { tasks, .. }: &TaskList, gradual: Gradual) -> impl IntoView + 
     let row = |Task { id, title, done, .. }: &Task| {
         view! { <label><input type="checkbox" value=*id prop:checked=*done />{title.clone()}</label> }
     };
-    let mut room = gradual.count(tasks.len());
-    let group = |mut tasks: Vec<&Task>| {
-        tasks.truncate(room);
-        room -= tasks.len();
-        let category = tasks.first()?.category.clone();
-        Some(
-            view! { <section><h2>{category}</h2>{tasks.into_iter().map(row).collect_view()}</section> },
-        )
+    let group = |tasks: &[Task]| {
+        view! { <section><h2>{tasks[0].category.clone()}</h2>{tasks.iter().map(row).collect_view()}</section> }
     };
+    let shown = &tasks[..gradual.count(tasks.len())];
     view! {
         <h1 style=format!("--done:{done};--all:{}", tasks.len())>{heading}</h1>
-        {by_category(tasks).into_iter().map_while(group).collect_view()}
+        {shown.chunk_by(|a, b| a.category == b.category).map(group).collect_view()}
     }
-}
-
-/// Categories come in the order of their first tasks.
-fn by_category(tasks: &[Task]) -> Vec<Vec<&Task>> {
-    // A `HashMap` would add 4 KB to the page.
-    let (mut groups, mut sorted) = (Vec::<Vec<&Task>>::new(), Vec::<usize>::new());
-    for task in tasks {
-        match sorted.binary_search_by(|group| groups[*group][0].category.cmp(&task.category)) {
-            Ok(place) => groups[sorted[place]].push(task),
-            Err(place) => {
-                sorted.insert(place, groups.len());
-                groups.push(vec![task]);
-            }
-        }
-    }
-    groups
 }
