@@ -13,7 +13,8 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use crate::{
-    process::{RUNTIME, Running, interrupted},
+    children::Running,
+    process::{RUNTIME, interrupted},
     toolchain::{cache, conda_install},
 };
 
@@ -100,9 +101,8 @@ impl Browser {
             String::new()
         };
         command.args((!base.is_empty()).then(|| format!("--url-base={base}")));
-        let running = Running(
-            command.spawn().with_context(|| format!("cannot run {}", driver.path.display()))?,
-        );
+        let running = Running::start(&mut command)
+            .with_context(|| format!("cannot run {}", driver.path.display()))?;
         let client = reqwest::Client::builder().no_proxy().timeout(PATIENCE).build()?;
         let mut browser = Self {
             session: format!("http://127.0.0.1:{port}{base}/session"),

@@ -59,12 +59,13 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<PathBuf> {
 
     // While cargo compiles one widget, other cores pack those before it.
     let compile = |bin| {
-        Ok((
-            bin,
-            WidgetBin::css(bin)?,
-            declaration(workspace, bin, &widgets)?,
-            bundler.compile(bin, mode)?,
-        ))
+        let WidgetBin { source, .. }: &WidgetBin = bin;
+        let failed = || format!("reading the declaration in {}", source.display());
+        let (css, declared) =
+            (WidgetBin::css(bin)?, run_natively(workspace, bin).with_context(failed)?);
+        let wasm = bundler.compile(bin, mode)?;
+        let declaration = complete(declared, bin, &wasm, &widgets).with_context(failed)?;
+        Ok((bin, css, declaration, wasm))
     };
     let pack = |compiled: Result<(&WidgetBin, String, Widget, Vec<u8>)>| {
         let (bin, css, declaration, wasm) = compiled?;
@@ -123,26 +124,30 @@ fn head(bin: &WidgetBin, declaration: &Widget) -> Head {
     Head { name: bin.name.clone(), language: declaration.page_language(), config }
 }
 
-fn declaration(workspace: &Workspace, bin: &WidgetBin, all: &[WidgetBin]) -> Result<Widget> {
-    run_natively(workspace, bin, all)
-        .with_context(|| format!("reading the declaration in {}", bin.source.display()))
-}
-
 /// Natively, a widget's binary prints its declaration.
-fn run_natively(workspace: &Workspace, bin: &WidgetBin, all: &[WidgetBin]) -> Result<Widget> {
+fn run_natively(workspace: &Workspace, bin: &WidgetBin) -> Result<Widget> {
     status("Declaring", &bin.name);
     let program = cargo_build(&mut workspace.native_build(&bin.package, &bin.name))?;
     let printed = output(Command::new(program).stdin(Stdio::null()))?;
-    let Ok(declaration) = serde_json::from_str::<Widget>(&printed) else {
-        bail!(
-            "natively, `main` must call `widget_protocol::Widget::new(...).export()`, and no more"
-        );
-    };
+    serde_json::from_str(&printed).ok().context(
+        "put `#[widget(...)]` on the view's module. A `main` that is written by hand must natively \
+         call `widget_protocol::Widget::new(...).export()`, and no more",
+    )
+}
+
+/// Adds the tools that the compiled view shows it to have, and checks them all.
+fn complete(
+    mut declaration: Widget,
+    bin: &WidgetBin,
+    wasm: &[u8],
+    all: &[WidgetBin],
+) -> Result<Widget> {
+    declaration.find_tools(&bin.name, wasm)?;
     for name in declaration.named_widgets() {
         ensure!(
             all.iter().any(|bin| bin.name == name),
             "a tool has `widget = \"{name}\"`, and no such widget is being built. \
-             Correct the name, or add it to `bins` under [package.metadata.widget]"
+             Correct the name, or build that widget's package too"
         );
     }
     if let Some(place) = declaration.number_keyed_map() {

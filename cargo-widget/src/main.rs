@@ -4,6 +4,7 @@ mod browser;
 mod build;
 mod bundle;
 mod check;
+mod children;
 mod dev;
 mod dist;
 mod new;
@@ -49,6 +50,9 @@ enum Command {
         after_help = "Examples:\n  cargo widget new my-app\n  cargo widget new my-widget --from http://127.0.0.1:8000/mcp"
     )]
     New(new::Options),
+    /// Add a widget to an app, with a tool that opens it
+    #[command(after_help = "Example:\n  cargo widget add receipt")]
+    Add(new::add::Options),
     /// Run the server and the preview page, and show each edit
     #[command(
         after_help = "Examples:\n  cargo widget dev\n  cargo widget dev --public-url https://my-tunnel.example"
@@ -111,6 +115,7 @@ fn run(Cli { command, manifest_path }: Cli) -> Result<ExitCode> {
     let workspace = || Workspace::load(manifest_path.clone());
     match command {
         Command::New(options) => new::run(&options)?,
+        Command::Add(options) => new::add::run(&workspace()?, &options)?,
         Command::Dev(options) => dev::run(workspace()?, options)?,
         Command::Build(options) => _ = build::run(&workspace()?, &options)?,
         Command::Test(options) => test::run(&workspace()?, &options)?,

@@ -4,14 +4,16 @@ use std::{
     fmt::{self, Display},
     io::BufReader,
     path::PathBuf,
-    process::{Child, Command, ExitCode, Stdio},
-    sync::{LazyLock, Mutex, MutexGuard, PoisonError},
+    process::{Command, ExitCode, Stdio},
+    sync::LazyLock,
 };
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Message, diagnostic::DiagnosticLevel};
 use tokio::runtime::Runtime;
+
+use crate::children::Running;
 
 pub const GREEN: Style = AnsiColor::Green.on_default().bold();
 pub const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
@@ -80,11 +82,8 @@ impl std::error::Error for CompileErrors {}
 
 /// Runs a `cargo build` of one binary, with cargo's own progress and errors on show.
 pub fn cargo_build(cargo: &mut Command) -> Result<PathBuf> {
-    let mut cargo = cargo
-        .arg("--message-format=json-diagnostic-rendered-ansi")
-        .stdout(Stdio::piped())
-        .spawn()
-        .context("cannot run cargo")?;
+    cargo.arg("--message-format=json-diagnostic-rendered-ansi").stdout(Stdio::piped());
+    let mut cargo = Running::start(cargo).context("cannot run cargo")?;
     let (mut executable, mut errors) = (None, String::new());
     for message in
         Message::parse_stream(BufReader::new(cargo.stdout.take().context("cargo has no output")?))
@@ -105,52 +104,20 @@ pub fn cargo_build(cargo: &mut Command) -> Result<PathBuf> {
     Ok(executable.context("cargo built no binary")?.into())
 }
 
-/// A program that is stopped when this is dropped.
-pub struct Running(pub Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        _ = (self.0.kill(), self.0.wait());
-    }
-}
-
-/// A long job, with all that it starts, which can be stopped from another thread.
-#[derive(Default)]
-pub struct Background(Mutex<Option<u32>>);
-
-impl Background {
-    /// Gives whether it succeeded, and its standard error.
-    pub fn run(&self, command: &mut Command) -> Result<(bool, String)> {
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(command, 0);
-        let child =
-            command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
-        *self.id() = Some(child.id());
-        let ended = child.wait_with_output();
-        self.id().take();
-        Ok(ended.map(|it| (it.status.success(), String::from_utf8_lossy(&it.stderr).into()))?)
-    }
-
-    /// Elsewhere, the console's own Ctrl-C reaches it.
-    pub fn stop(&self) {
-        #[cfg(unix)]
-        if let Some(group) = self.id().and_then(|id| rustix::process::Pid::from_raw(id as i32)) {
-            _ = rustix::process::kill_process_group(group, rustix::process::Signal::TERM);
-        }
-    }
-
-    fn id(&self) -> MutexGuard<'_, Option<u32>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// Ends at SIGINT or SIGTERM.
+/// Ends at SIGINT, SIGTERM or SIGHUP.
 pub async fn interrupted() {
     #[cfg(unix)]
-    if let Ok(mut terminate) =
-        tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())
     {
-        return tokio::select! { _ = terminate.recv() => {}, _ = tokio::signal::ctrl_c() => {} };
+        use tokio::signal::unix::{SignalKind, signal};
+        if let (Ok(mut terminate), Ok(mut hang_up)) =
+            (signal(SignalKind::terminate()), signal(SignalKind::hangup()))
+        {
+            return tokio::select! {
+                _ = terminate.recv() => {},
+                _ = hang_up.recv() => {},
+                _ = tokio::signal::ctrl_c() => {},
+            };
+        }
     }
     _ = tokio::signal::ctrl_c().await;
 }

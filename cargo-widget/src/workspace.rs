@@ -1,12 +1,14 @@
 //! Finds the widgets of a Cargo workspace.
 
 use std::{
+    collections::BTreeSet,
+    fs,
     path::{Path, PathBuf},
     process::Command,
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use cargo_metadata::{Metadata, MetadataCommand, Package};
+use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 use serde::Deserialize;
 
 use crate::process::output;
@@ -16,6 +18,7 @@ pub struct Workspace {
 }
 
 /// A binary that becomes a page.
+#[derive(Clone)]
 pub struct WidgetBin {
     pub name: String,
     pub package: String,
@@ -24,7 +27,7 @@ pub struct WidgetBin {
     pub source: PathBuf,
 }
 
-/// `[package.metadata.widget]`.
+/// `[package.metadata.widget]`, for widgets whose `main` is written by hand.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct PackageSettings {
@@ -43,6 +46,11 @@ impl Workspace {
             command.manifest_path(path);
         }
         Ok(Self { metadata: command.verbose(true).exec().ok().context("cannot read the workspace: see what cargo said above. To start an app, run `cargo widget new my-app`")? })
+    }
+
+    /// The same workspace, as its files now describe it.
+    pub fn reload(&self) -> Result<Self> {
+        Self::load(Some(self.root().join("Cargo.toml")))
     }
 
     /// Where it is, without resolving its dependencies.
@@ -109,11 +117,7 @@ impl Workspace {
                 widgets.push(widget);
             }
         }
-        ensure!(
-            !widgets.is_empty(),
-            "found no widgets. List an app's widget binaries in its Cargo.toml:\n\n\
-             [package.metadata.widget]\nbins = [\"my-widget\"]"
-        );
+        ensure!(!widgets.is_empty(), "found no widgets. Make one with `cargo widget add NAME`");
         widgets.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(widgets)
     }
@@ -124,10 +128,22 @@ impl Workspace {
     }
 }
 
+/// The binaries whose `main.rs` has `#[widget]`, and those that the package lists.
 fn declared_widgets(package: &Package) -> Result<Vec<WidgetBin>> {
-    let Some(settings) = package.metadata.get("widget") else { return Ok(Vec::new()) };
-    let settings = PackageSettings::deserialize(settings).context("[package.metadata.widget]")?;
-    settings.bins.iter().map(|name| WidgetBin::of(package, name)).collect()
+    let settings = package.metadata.get("widget").map(PackageSettings::deserialize).transpose();
+    let listed = settings.context("[package.metadata.widget]")?.into_iter().flat_map(|it| it.bins);
+    let marked = package.targets.iter().filter(|it| it.is_bin() && has_widget_attribute(it));
+    let names: BTreeSet<String> = listed.chain(marked.map(|it| it.name.clone())).collect();
+    names.iter().map(|name| WidgetBin::of(package, name)).collect()
+}
+
+fn has_widget_attribute(bin: &Target) -> bool {
+    let source = fs::read_to_string(&bin.src_path).unwrap_or_default();
+    source.trim_start_matches('\u{feff}').lines().any(|line| {
+        ["#[widget(", "#[widget_protocol::widget("]
+            .iter()
+            .any(|it| line.trim_start().starts_with(it))
+    })
 }
 
 impl WidgetBin {

@@ -1,7 +1,17 @@
 // From an installed command line to a working app, by the manual's first page.
 // INSTALL_FROM=packages installs from `cargo package`'s output, and not from a git URL.
 import assert from "node:assert/strict";
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  globSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { launch } from "../support/browser.js";
@@ -86,13 +96,37 @@ test("the server is one binary with its pages inside", async (t) => {
   assert.equal(contents[0].text, readFileSync(join(app, "dist/widget.html"), "utf8"));
 });
 
-test("dev shows each of the page's edits, and keeps the last good widget through a mistake", async (t) => {
+const startDev = (ready) =>
+  start("cargo", ["widget", "dev", "--port", "0", "--preview-port", "0"], ready, { cwd: app, env });
+
+test("dev takes its compilers with it when it is stopped during its first build", async (t) => {
+  const script = join(app, "build.rs");
+  writeFileSync(script, "fn main() { std::thread::sleep(std::time::Duration::from_secs(60)) }");
+  t.after(() => rmSync(script));
+  const inApp = () =>
+    globSync("/proc/[0-9]*/cwd").flatMap((link) => {
+      try {
+        return readlinkSync(link) === app ? [readFileSync(link.replace("cwd", "cmdline"), "utf8")] : [];
+      } catch {
+        return []; // It has just ended.
+      }
+    });
+  const dev = await startDev(/Declaring/);
+  await eventually(() => assert.match(inApp().join(), /build.script.build\0$|build.script.build\0,/), 300_000);
+  await dev.stop("SIGTERM");
+  await eventually(() => assert.deepEqual(inApp(), []));
+});
+
+test("dev waits out a first build that fails, shows each of the page's edits, and keeps the last good widget through a mistake", async (t) => {
   assert.ok(commands.includes("cargo widget dev"));
-  const dev = await start("cargo", ["widget", "dev", "--port", "0", "--preview-port", "0"], /^ +Preview (\S+)/, {
-    cwd: app,
-    env,
-  });
+  edit("src/bin/widget/view.rs", (text) => `${text}const EARLY: u8 = "";`);
+  const dev = await startDev(/Waiting for an edit/);
   t.after(() => dev.stop());
+  edit("src/bin/widget/view.rs", (text) => text.replace('const EARLY: u8 = "";', ""));
+  const [, previewUrl] = await eventually(
+    () => dev.log.join("\n").match(/^ +Preview (\S+)/m) ?? assert.fail(dev.log.join("\n")),
+    300_000,
+  );
   const said = (pattern) => dev.log.filter((line) => pattern.test(line)).length;
   const saysAgain = async (pattern, act) => {
     const before = said(pattern);
@@ -101,7 +135,7 @@ test("dev shows each of the page's edits, and keeps the last good widget through
   };
   assert.equal(said(/^(VS Code|ChatGPT|Claude) /), 3);
   for (const [flag, url] of [
-    ["--preview-port", dev.match[1]],
+    ["--preview-port", previewUrl],
     ["--port", dev.log.join("\n").match(/^ +Server (\S+)/m)[1]],
   ]) {
     const other = flag === "--port" ? "--preview-port" : "--port";
@@ -109,8 +143,8 @@ test("dev shows each of the page's edits, and keeps the last good widget through
     assert.match(stderr, new RegExp(`cannot listen on port \\d+\\. Choose another with ${flag}`));
   }
 
-  const { page, view, button, engine, choose } = previewPage(
-    await browser.newPage(t, dev.match[1], { viewport: { width: 1440, height: 900 } }),
+  const { page, view, button, call, engine, choose } = previewPage(
+    await browser.newPage(t, previewUrl, { viewport: { width: 1440, height: 900 } }),
   );
   await button("dinner").click();
   await view.getByText("$28.17 each").waitFor();
@@ -154,10 +188,35 @@ test("dev shows each of the page's edits, and keeps the last good widget through
   followEdit();
   await page.getByText("counting the user").waitFor({ timeout: 300_000 });
   assert.deepEqual([edits, await page.getByRole("alert").count()], [[], 0]);
+
+  // A second widget.
+  await follow("cargo widget add receipt");
+  await button("show_receipt").waitFor({ timeout: 300_000 });
+  await call("show_receipt");
+  await view.getByText("Hello from receipt").waitFor();
+  await saysAgain(/Reloaded receipt/, () =>
+    edit("src/bin/receipt/view.rs", (text) => text.replace('title="Receipt"', 'title="Paid"')),
+  );
+  await view.getByRole("heading", { name: "Paid" }).waitFor();
+});
+
+test("add refuses a name that is taken, and changes nothing", async () => {
+  const before = readFileSync(join(app, "src/tools.rs"), "utf8");
+  for (const [name, message] of [
+    ["receipt", /binary `receipt` already/],
+    ["my-app", /binary `my-app` already/],
+    ["receipt_", /has a `ShowReceipt` already/],
+    ["../up", /cannot name a widget/],
+  ]) {
+    const { status, stderr } = await run("cargo", ["widget", "add", name], { cwd: app, env });
+    assert.equal(status, 1);
+    assert.match(stderr, message);
+  }
+  assert.equal(readFileSync(join(app, "src/tools.rs"), "utf8"), before);
 });
 
 test("the edited app still passes its tests, and its case is photographed", async () => {
-  await follow("cargo widget test --screenshots shots");
+  assert.match(await follow("cargo widget test --screenshots shots"), /shows_the_message \.\.\. ok/);
   const shots = readdirSync(join(app, "shots"));
   assert.deepEqual(shots, [
     "dinner-dark-360.png",

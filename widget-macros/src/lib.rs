@@ -2,10 +2,12 @@
 
 mod data;
 mod messages;
+mod sides;
 mod tool;
+mod widget;
 
 use proc_macro::TokenStream;
-use syn::parse_macro_input;
+use syn::{Attribute, Expr, Lit, parse_macro_input};
 
 /// Lets a struct or enum cross the wire.
 ///
@@ -45,6 +47,53 @@ pub fn tool(options: TokenStream, item: TokenStream) -> TokenStream {
     quote::quote!(#data #tool).into()
 }
 
+/// Makes a binary a widget. Put it on the module that holds the view, in the binary's `main.rs`.
+///
+/// ```ignore
+/// /// A die showing the roll, with a button to roll it again.
+/// #[widget_protocol::widget(view = Dice, tools = dice::tools, border = true)]
+/// mod view;
+/// ```
+///
+/// It writes `main`, and compiles the module only for wasm. The doc comment tells the model what the
+/// user sees. The bundler finds the widget's tools by itself: they are those that the view uses or
+/// serves, those whose `widget` is this one, and those that they name in `after`.
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `view = Component` | The component to show, from the module. Required |
+/// | `tools = path` | The module that defines the tools |
+/// | `border = true` | Whether the host should draw a border |
+/// | `display_modes = [Inline, Fullscreen]` | The modes that the view supports. It opens in the first |
+/// | `connect_domain`, `resource_domain`, `frame_domain`, `redirect_domain` | An origin that the view may use in that way. Repeat it for more |
+/// | `permission = Camera` | A permission to ask for. Repeat it for more |
+/// | `language = "..."`, `origin = "..."` | As the methods of `Widget` with these names |
+/// | `tool = Type`, `view_tool = Type` | A further tool, such as one whose `impl Tool` is written by hand |
+/// | `with = function` | A function from `Widget` to `Widget`, for whatever must be computed |
+#[proc_macro_attribute]
+pub fn widget(options: TokenStream, item: TokenStream) -> TokenStream {
+    // With a `main`, a mistake is the only error.
+    let failed = |error: syn::Error| {
+        let error = error.into_compile_error();
+        quote::quote!(#error fn main() {})
+    };
+    widget::expand(options.into(), &parse_macro_input!(item)).unwrap_or_else(failed).into()
+}
+
+/// Compiles an item only for the server, such as the module of handlers or the server's `main`.
+#[proc_macro_attribute]
+pub fn server_only(options: TokenStream, item: TokenStream) -> TokenStream {
+    parse_macro_input!(options as syn::parse::Nothing);
+    sides::server_only(&parse_macro_input!(item)).into()
+}
+
+/// Compiles an item only for views, such as a module of components that several widgets share.
+#[proc_macro_attribute]
+pub fn view_only(options: TokenStream, item: TokenStream) -> TokenStream {
+    parse_macro_input!(options as syn::parse::Nothing);
+    TokenStream::from_iter([sides::in_view().into(), item])
+}
+
 /// Compiles JSON message catalogues into a type for `use_messages`, with a method for each message.
 ///
 /// `messages!(pub Text: "locales/en.json", "locales/es.json")` takes paths from the crate's root,
@@ -64,4 +113,14 @@ pub fn messages(input: TokenStream) -> TokenStream {
     messages::expand(parse_macro_input!(input))
         .unwrap_or_else(syn::Error::into_compile_error)
         .into()
+}
+
+fn doc_comment(attributes: &[Attribute]) -> String {
+    let lines = attributes.iter().filter(|it| it.path().is_ident("doc")).filter_map(|attribute| {
+        match &attribute.meta.require_name_value().ok()?.value {
+            Expr::Lit(syn::ExprLit { lit: Lit::Str(line), .. }) => Some(line.value().trim().into()),
+            _ => None,
+        }
+    });
+    lines.collect::<Vec<String>>().join("\n").trim().into()
 }

@@ -3,7 +3,9 @@
 use heck::ToSnakeCase;
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{Data, DeriveInput, Error, Expr, Fields, Lit, LitStr, Type, parse::Parser, parse_quote};
+use syn::{Data, DeriveInput, Error, Fields, LitStr, Type, parse::Parser, parse_quote};
+
+use crate::{doc_comment, sides};
 
 const OPTIONS: &str = "expected one of `output`, `hidden`, `name`, `title`, `widget`, `after`, \
                        `invoking`, `invoked`, `read_only`, `destructive`, `idempotent`, \
@@ -59,17 +61,28 @@ pub fn expand(options: TokenStream, item: &DeriveInput) -> syn::Result<TokenStre
     let mistake = |message| Error::new(ident.span(), message);
     let output =
         output.ok_or_else(|| mistake("name the result's type: `#[tool(output = ...)]`"))?;
+    if is_never_an_object(&output) {
+        let message = "a tool's output must be a JSON object: wrap this in a `#[data]` struct";
+        return Err(Error::new_spanned(output, message));
+    }
     if !matches!(&item.data, Data::Struct(data) if matches!(data.fields, Fields::Named(_))) {
         return Err(mistake("a tool's input is a struct with named fields; write `{}` for none"));
     }
-    let description = doc_comment(item);
+    let description = doc_comment(&item.attrs);
     if description.is_empty() {
         return Err(mistake("add a doc comment: it tells the model when to call this tool"));
     }
 
+    let on_server = sides::on_server();
     Ok(quote! {
+        #on_server
+        ::widget_protocol::inventory::submit! {
+            ::widget_protocol::Registration(::widget_protocol::KnownTool::of::<#ident>)
+        }
+
         impl ::widget_protocol::Tool for #ident {
-            const NAME: &'static str = #name;
+            const NAME: &'static str = ::widget_protocol::marked!("tool", #name);
+            const NAME_IN_VIEW: &'static str = ::widget_protocol::marked!("view", #name);
             const INFO: ::widget_protocol::ToolInfo = ::widget_protocol::ToolInfo {
                 #(#info,)*
                 ..::widget_protocol::ToolInfo::new(#description)
@@ -80,12 +93,17 @@ pub fn expand(options: TokenStream, item: &DeriveInput) -> syn::Result<TokenStre
     })
 }
 
-fn doc_comment(item: &DeriveInput) -> String {
-    let lines = item.attrs.iter().filter(|it| it.path().is_ident("doc")).filter_map(|attribute| {
-        match &attribute.meta.require_name_value().ok()?.value {
-            Expr::Lit(syn::ExprLit { lit: Lit::Str(line), .. }) => Some(line.value().trim().into()),
-            _ => None,
-        }
-    });
-    lines.collect::<Vec<String>>().join("\n").trim().into()
+/// MCP takes only an object as a result. The server finds the cases that an alias hides, at its start.
+fn is_never_an_object(output: &Type) -> bool {
+    const NAMES: &str = "BTreeSet HashSet Option String Vec VecDeque bool char f32 f64 \
+                         i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
+    match output {
+        Type::Array(_) | Type::Tuple(_) => true,
+        Type::Path(named) => named
+            .path
+            .segments
+            .last()
+            .is_some_and(|last| NAMES.split_whitespace().any(|name| last.ident == name)),
+        _ => false,
+    }
 }

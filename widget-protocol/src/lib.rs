@@ -35,22 +35,24 @@ mod job;
 pub mod money;
 mod page;
 mod tool;
+#[doc(hidden)]
+pub mod usage;
 pub mod wire;
 
 pub use file::FileParam;
 pub use job::{CancelJob, GetJob, Job, JobStatus};
 pub use page::Page;
 pub use tool::{Data, Tool, ToolInfo, Visibility};
-pub use widget_macros::{data, tool};
+pub use widget_macros::{data, server_only, tool, view_only, widget};
 
 #[cfg(not(target_arch = "wasm32"))]
 mod native;
 #[cfg(not(target_arch = "wasm32"))]
 pub use native::*;
 
-// The macros expand to these paths, so that an app needs neither crate as a dependency.
-#[cfg(not(target_arch = "wasm32"))]
-#[doc(hidden)]
-pub use schemars;
+// The macros expand to these paths, so that an app needs none of these crates as a dependency.
 #[doc(hidden)]
 pub use serde;
+#[cfg(not(target_arch = "wasm32"))]
+#[doc(hidden)]
+pub use {inventory, schemars};

@@ -27,6 +27,9 @@ use serde::{Serialize, de::DeserializeOwned};
 pub trait Tool: Data {
     /// The name that models and widgets call it by.
     const NAME: &'static str;
+    /// The same name, for where the view serves the tool. See [`usage`](crate::usage).
+    #[doc(hidden)]
+    const NAME_IN_VIEW: &'static str = Self::NAME;
     /// What models and hosts are told about it.
     const INFO: ToolInfo;
     /// The result's `structuredContent`, which the model and the widget both read.

@@ -139,6 +139,22 @@ fn a_widgets_metadata_is_written_in_both_forms() {
     assert_eq!(json!(widget.resource_meta()), expected);
 }
 
+#[test]
+fn times_ids_and_amounts_have_schemas() {
+    /// Record a payment.
+    #[tool(output = Self)]
+    struct Pay {
+        id: uuid::Uuid,
+        day: chrono::NaiveDate,
+        at: jiff::Timestamp,
+        amount: rust_decimal::Decimal,
+    }
+    let fields = &ToolDefinition::of::<Pay>().output_schema["properties"];
+    let formats = ["id", "day", "at"].map(|name| &fields[name]["format"]);
+    assert_eq!(formats, ["uuid", "date", "date-time"]);
+    assert_eq!(fields["amount"]["type"], "string");
+}
+
 const FORMAT_1: &str = include_str!("fixtures/manifest-1.json");
 
 #[test]

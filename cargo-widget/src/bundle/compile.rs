@@ -9,7 +9,7 @@ use super::{Bundler, Mode, rustc::Wrapper};
 use crate::{
     process::{SELF, cargo_build, output},
     toolchain::TARGET,
-    workspace::WidgetBin,
+    workspace::{WidgetBin, Workspace},
 };
 
 impl Mode {
@@ -32,22 +32,22 @@ impl Mode {
             ),
         }
     }
-}
 
-impl Bundler<'_> {
-    /// Where `compile` leaves its result.
-    pub fn artifact(&self, bin: &WidgetBin, mode: Mode) -> PathBuf {
-        self.target_folder()
+    /// Where [`Bundler::compile`] leaves its result.
+    pub fn artifact(self, workspace: &Workspace, bin: &WidgetBin) -> PathBuf {
+        target_folder(workspace)
             .join(TARGET)
-            .join(mode.profile().0)
+            .join(self.profile().0)
             .join(&bin.name)
             .with_extension("wasm")
     }
+}
 
-    pub(super) fn target_folder(&self) -> PathBuf {
-        self.workspace.metadata.target_directory.join("widget").into()
-    }
+fn target_folder(workspace: &Workspace) -> PathBuf {
+    workspace.metadata.target_directory.join("widget").into()
+}
 
+impl Bundler<'_> {
     pub(super) fn run_cargo(&self, bin: &WidgetBin, mode: Mode) -> Result<Vec<u8>> {
         let metadata = &self.workspace.metadata;
         let wanted = wasm_bindgen_version();
@@ -67,7 +67,7 @@ impl Bundler<'_> {
         cargo
             .args(["build", "--package", &bin.package, "--bin", &bin.name])
             .args(["--target", TARGET, "--profile", profile, "--target-dir"])
-            .arg(self.target_folder())
+            .arg(target_folder(self.workspace))
             .args(settings.iter().map(|setting| format!("--config=profile.{profile}.{setting}")))
             .env("CARGO_ENCODED_RUSTFLAGS", rustflags(&config, mode)?);
         let inner = config.build.rustc_wrapper.map(PathBuf::into_boxed_path);

@@ -61,7 +61,7 @@ impl<'a> Bundler<'a> {
         }
         let key =
             format!("{} {}\n", hex::encode(Sha256::digest(compiled)), crate::source::identity()?);
-        let file = self.artifact(bin, mode).with_extension(if mode == Mode::Both {
+        let file = mode.artifact(self.workspace, bin).with_extension(if mode == Mode::Both {
             "both"
         } else {
             "wasm-only"

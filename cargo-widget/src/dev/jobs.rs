@@ -1,7 +1,8 @@
 //! The three kinds of rebuild. Each has a thread, so that a slow one holds up no other.
 
 use std::{
-    process::Command,
+    io,
+    process::{Command, Stdio},
     sync::{
         Arc,
         mpsc::{Receiver, Sender, channel},
@@ -9,14 +10,16 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::{Dev, Server};
 use crate::{
     bundle::{Bundler, Mode},
+    children::Running,
     dist,
     preview::Remote,
     process::{CompileErrors, SELF, complain, status},
+    workspace::WidgetBin,
 };
 
 /// A release build takes the cores that the next draft needs, so it waits for a pause in the edits.
@@ -74,11 +77,11 @@ impl Dev {
     fn make_drafts(&self, wanted: &Receiver<usize>, release: &Sender<bool>) -> Result<()> {
         let bundler = Bundler::new(&self.workspace)?;
         // The first edit would otherwise wait for every dependency to compile.
-        _ = bundler.compile(&self.widgets[self.on_screen()], Mode::Draft);
+        _ = bundler.compile(&self.widget(self.on_screen()), Mode::Draft);
         status("Watching", "for edits");
         while let Ok(first) = wanted.recv() {
             let (bin, started) =
-                (&self.widgets[wanted.try_iter().last().unwrap_or(first)], Instant::now());
+                (&self.widget(wanted.try_iter().last().unwrap_or(first)), Instant::now());
             let scripts = bundler
                 .compile(bin, Mode::Draft)
                 .and_then(|wasm| bundler.scripts(bin, &wasm, Mode::Draft));
@@ -101,8 +104,13 @@ impl Dev {
 
     /// The index of the widget that the preview last showed.
     pub(super) fn on_screen(&self) -> usize {
-        let state = self.stage.state.borrow();
-        self.widgets.iter().position(|bin| Some(&bin.name) == state.last_read.as_ref()).unwrap_or(0)
+        let last_read = self.stage.state.borrow().last_read.clone();
+        self.widgets().iter().position(|bin| Some(&bin.name) == last_read.as_ref()).unwrap_or(0)
+    }
+
+    /// A copy, so that no lock is held while it compiles.
+    fn widget(&self, index: usize) -> WidgetBin {
+        self.widgets()[index].clone()
     }
 
     fn make_releases(&self, wanted: &Receiver<bool>, restart: &Sender<()>) {
@@ -130,9 +138,12 @@ impl Dev {
         build
             .args(self.build.package.iter().map(|name| format!("--package={name}")))
             .args(self.build.wasm_only.then_some("--wasm-only"));
-        let (succeeded, said) = self.background.run(&mut build)?;
+        let mut build = Running::start(
+            build.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()),
+        )?;
+        let said = io::read_to_string(build.stderr.take().context("the build has no output")?)?;
         ensure!(
-            succeeded,
+            build.wait()?.success(),
             "the full build failed:\n{}",
             said.find("error").map_or(&*said, |start| &said[start..])
         );
@@ -149,15 +160,13 @@ impl Dev {
     /// The last server runs on until the next has compiled.
     fn restart_server(&self) -> Result<()> {
         let Some(own) = &self.server else { return Ok(()) };
-        let binary = Server::compile(&self.workspace)?;
+        Server::compile(&self.workspace)?;
         // Calls that are running get a moment to finish.
         let mut remote = crate::process::RUNTIME
             .block_on(async { tokio::time::timeout(PAUSE, self.stage.remote.write()).await.ok() });
-        let mut running = own.running.lock().map_err(|_| anyhow!("a restart crashed"))?;
-        running.take();
-        let server = running.insert(Server::start(&binary, &self.dist, &own.arguments)?);
+        let url = own.start(&self.dist)?;
         if let Some(remote) = &mut remote {
-            **remote = Some(Remote::new(&server.url)?);
+            **remote = Some(Remote::new(&url)?);
         }
         self.stage.update(|state| state.server_revision += 1);
         status("Restarted", "the server");

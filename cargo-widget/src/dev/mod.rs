@@ -6,17 +6,17 @@ mod watch;
 
 use std::{
     net::TcpListener,
-    path::PathBuf,
-    sync::{Arc, Mutex},
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard},
 };
 
 use anyhow::{Context, Result};
 pub use server::Server;
 
 use crate::{
-    build, dist,
+    build, children, dist,
     preview::{self, Remote, Stage},
-    process::{Background, RUNTIME, interrupted, status},
+    process::{RUNTIME, complain, interrupted, status},
     workspace::{WidgetBin, Workspace},
 };
 
@@ -42,22 +42,50 @@ pub struct Options {
 /// What the watcher and the jobs share.
 struct Dev {
     workspace: Workspace,
-    widgets: Vec<WidgetBin>,
+    /// A new widget goes at the end, so that an index always means the same one.
+    widgets: RwLock<Vec<WidgetBin>>,
     build: build::Options,
     dist: PathBuf,
     stage: Arc<Stage>,
     /// `None` where the server is not ours to run.
     server: Option<OwnServer>,
-    background: Background,
+}
+
+impl Dev {
+    fn widgets(&self) -> RwLockReadGuard<'_, Vec<WidgetBin>> {
+        self.widgets.read().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 struct OwnServer {
     binary: PathBuf,
     arguments: Vec<String>,
-    running: Mutex<Option<Server>>,
 }
 
+/// The server that is running, if it is ours.
+static SERVER: Mutex<Option<Server>> = Mutex::new(None);
+
 pub fn run(workspace: Workspace, options: Options) -> Result<()> {
+    children::supervise();
+    RUNTIME.spawn(async {
+        interrupted().await;
+        stop();
+        std::process::exit(0)
+    });
+    start(workspace, options).inspect_err(|_| stop())?;
+    loop {
+        std::thread::park();
+    }
+}
+
+/// Stops every child, whatever else is going on.
+fn stop() {
+    children::stop_all();
+    _ = SERVER.lock().map(|mut server| server.take());
+}
+
+/// Returns when the preview is up, and other threads have taken over.
+fn start(mut workspace: Workspace, options: Options) -> Result<()> {
     let Options { build, port, preview_port, public_url, url } = options;
     let foreign = url.or(workspace.server_url().map(String::from));
     // A taken port should not be news at the end of a long build.
@@ -73,20 +101,29 @@ pub fn run(workspace: Workspace, options: Options) -> Result<()> {
 
     let watch = watch::Watch::start(&workspace, build.folder(&workspace)?)
         .context("watching the source")?;
-    let (dist, widgets) = (build::run(&workspace, &build)?, workspace.widgets(&build.package)?);
-    // Before the server starts, which a signal during this build would leave running.
     let page = preview::html()?;
-    let (url, server) = match foreign {
-        Some(url) => (url, None),
-        None => {
-            let binary = Server::compile(&workspace)?;
-            let running = Server::start(&binary, &dist, &arguments)?;
-            (
-                running.url.clone(),
-                Some(OwnServer { binary, arguments, running: Mutex::new(Some(running)) }),
-            )
-        }
+    let first_build = |workspace: &Workspace| -> Result<_> {
+        let dist = build::run(workspace, &build)?;
+        let (url, server) = match &foreign {
+            Some(url) => (url.clone(), None),
+            None => {
+                let own =
+                    OwnServer { binary: Server::compile(workspace)?, arguments: arguments.clone() };
+                (own.start(&dist)?, Some(own))
+            }
+        };
+        Ok((dist, url, server))
     };
+    let (dist, url, server) = loop {
+        match first_build(&workspace) {
+            Ok(built) => break built,
+            Err(error) => complain(&error),
+        }
+        status("Waiting", "for an edit that mends this");
+        watch.wait_for_an_edit();
+        workspace = workspace.reload().unwrap_or(workspace);
+    };
+    let widgets = workspace.widgets(&build.package)?.into();
     let stage = Stage::new(
         &url,
         Some(Remote::new(&url)?),
@@ -94,28 +131,22 @@ pub fn run(workspace: Workspace, options: Options) -> Result<()> {
         workspace.root().join("cases"),
     );
     let preview = preview::serve(listener, page, stage.clone())?;
-    let dev = Arc::new(Dev {
-        workspace,
-        widgets,
-        build,
-        dist,
-        stage,
-        server,
-        background: Background::default(),
-    });
-    watch.drive(dev.clone(), jobs::Jobs::start(&dev)?)?;
+    let dev = Arc::new(Dev { workspace, widgets, build, dist, stage, server });
+    watch.drive(dev.clone(), jobs::Jobs::start(&dev)?);
 
     eprintln!("\n{}\n", how_to_connect(&url, public_url.as_deref()));
     status("Server", &url);
     status("Preview", preview);
-    RUNTIME.block_on(interrupted());
-    dev.background.stop();
-    if let Some(Ok(mut running)) = dev.server.as_ref().map(|it| it.running.lock()) {
-        running.take();
-        // The lock stays held, so that no job starts another.
-        std::process::exit(0);
-    }
     Ok(())
+}
+
+impl OwnServer {
+    /// Stops the server that is running, starts this one, and gives its URL.
+    fn start(&self, dist: &Path) -> Result<String> {
+        let mut running = SERVER.lock().unwrap_or_else(PoisonError::into_inner);
+        running.take();
+        Ok(running.insert(Server::start(&self.binary, dist, &self.arguments)?).url.clone())
+    }
 }
 
 fn how_to_connect(url: &str, public_url: Option<&str>) -> String {

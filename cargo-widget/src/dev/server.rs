@@ -10,10 +10,7 @@ use std::{
 use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 
-use crate::{
-    process::{Running, cargo_build},
-    workspace::Workspace,
-};
+use crate::{children::Running, process::cargo_build, workspace::Workspace};
 
 pub struct Server {
     pub url: String,
@@ -34,17 +31,16 @@ impl Server {
         let folder = tempfile::tempdir_in(binary.parent().context("the server is in no folder")?)?;
         let copy = folder.path().join(binary.file_name().unwrap_or_default());
         let program = if cfg!(windows) { fs::copy(binary, &copy).map(|_| &*copy)? } else { binary };
-        let mut process = Running(
+        let mut process = Running::start(
             Command::new(program)
                 .args(arguments)
                 .arg("--dist")
                 .arg(dist)
                 .stdin(Stdio::null())
-                .stderr(Stdio::piped())
-                .spawn()?,
-        );
+                .stderr(Stdio::piped()),
+        )?;
 
-        let mut log = BufReader::new(process.0.stderr.take().context("the server has no log")?)
+        let mut log = BufReader::new(process.stderr.take().context("the server has no log")?)
             .lines()
             .map_while(Result::ok);
         let mut said = Vec::new();

@@ -5,7 +5,7 @@ use std::{
     fs,
     path::{Path, PathBuf},
     sync::{
-        Arc,
+        Arc, PoisonError,
         mpsc::{Receiver, channel},
     },
     time::Duration,
@@ -15,11 +15,7 @@ use anyhow::Result;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::{Dev, jobs::Jobs};
-use crate::{
-    bundle::{Bundler, Mode},
-    process::status,
-    workspace::Workspace,
-};
+use crate::{bundle::Mode, process::status, workspace::Workspace};
 
 /// An editor's save is several events.
 const SETTLE: Duration = Duration::from_millis(20);
@@ -70,13 +66,12 @@ impl Watch {
         }
     }
 
-    pub(super) fn drive(mut self, dev: Arc<Dev>, jobs: Jobs) -> Result<()> {
-        let bundler = Bundler::new(&dev.workspace)?;
-        let artifacts: Vec<_> = dev
-            .widgets
-            .iter()
-            .map(|bin| [Mode::Both, Mode::Draft].map(|mode| bundler.artifact(bin, mode)))
-            .collect();
+    pub fn wait_for_an_edit(&self) {
+        self.events.iter().find(|path| has_extension(path, &["css", "json", "rs", "toml"]));
+        std::thread::sleep(SETTLE);
+    }
+
+    pub(super) fn drive(mut self, dev: Arc<Dev>, jobs: Jobs) {
         std::thread::spawn(move || {
             while let Ok(first) = self.events.recv() {
                 std::thread::sleep(SETTLE);
@@ -86,16 +81,20 @@ impl Watch {
                         _ = self.add(path);
                     }
                 }
-                dev.react(&changed, &artifacts, &jobs);
+                dev.react(&changed, &jobs);
             }
         });
-        Ok(())
     }
 }
 
 impl Dev {
-    fn react(&self, changed: &HashSet<PathBuf>, artifacts: &[[PathBuf; 2]], jobs: &Jobs) {
-        for bin in self.widgets.iter().filter(|bin| changed.contains(&bin.stylesheet())) {
+    fn react(&self, changed: &HashSet<PathBuf>, jobs: &Jobs) {
+        let widgets = self.widgets().clone();
+        let artifacts: Vec<_> = widgets
+            .iter()
+            .map(|bin| [Mode::Both, Mode::Draft].map(|mode| mode.artifact(&self.workspace, bin)))
+            .collect();
+        for bin in widgets.iter().filter(|bin| changed.contains(&bin.stylesheet())) {
             let restyle =
                 |css| self.stage.update(|state| _ = state.styles.insert(bin.name.clone(), css));
             self.report(
@@ -110,8 +109,7 @@ impl Dev {
 
         // A failed build's list of sources is out of date, and may lack the file that mends it.
         let has_failed = |job: &str| {
-            let is_source =
-                |path: &PathBuf| path.extension().is_some_and(|it| it == "rs" || it == "json");
+            let is_source = |path: &PathBuf| has_extension(path, &["json", "rs"]);
             self.stage.state.borrow().errors.contains_key(job) && changed.iter().any(is_source)
         };
         let changed: HashSet<PathBuf> =
@@ -130,11 +128,21 @@ impl Dev {
             affected
                 .iter()
                 .filter(|index| **index != on_screen)
-                .for_each(|index| _ = state.drafts.remove(&self.widgets[*index].name));
+                .for_each(|index| _ = state.drafts.remove(&widgets[*index].name));
             false
         });
         if affected.contains(&on_screen) || has_failed("draft") {
             _ = jobs.draft.send(on_screen);
+        }
+        // Asking cargo takes a moment, so an edit to a file that a build has read does not.
+        let is_unexplained = affected.is_empty() && !server_is_affected;
+        let is_new = |path: &PathBuf| {
+            path.is_dir()
+                || path.ends_with("Cargo.toml")
+                || is_unexplained && has_extension(path, &["rs"])
+        };
+        if changed.iter().any(is_new) && self.find_new_widgets() {
+            _ = jobs.release.send(true);
         }
         // A changed contract needs new pages before its server will start.
         if !affected.is_empty() || has_failed("draft") || has_failed("release") {
@@ -143,6 +151,21 @@ impl Dev {
             _ = jobs.server.send(());
         }
     }
+
+    /// Gives whether there are any.
+    fn find_new_widgets(&self) -> bool {
+        let found = self.workspace.reload().and_then(|it| it.widgets(&self.build.package));
+        let mut known = self.widgets.write().unwrap_or_else(PoisonError::into_inner);
+        let mut new = found.unwrap_or_default();
+        new.retain(|bin| known.iter().all(|other| other.name != bin.name));
+        new.iter().for_each(|bin| status("Found", format!("the new widget {}", bin.name)));
+        known.extend_from_slice(&new);
+        !new.is_empty()
+    }
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|it| own == *it))
 }
 
 /// The local files that cargo built an artifact from, as it lists them for `make`.

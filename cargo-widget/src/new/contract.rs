@@ -15,8 +15,6 @@ pub struct Contract {
     pub source: String,
     /// The type of the tool that the widget shows.
     pub shown: String,
-    /// A `.tool::<T>()` for each tool.
-    pub declarations: String,
     /// A label and a text for each field of that tool's `output`.
     pub rows: String,
     /// An expression for a value of that output.
@@ -59,7 +57,6 @@ pub fn generate(tools: &[Value], wanted: Option<&str>) -> Result<Contract> {
     let mut contract = Contract {
         source: String::new(),
         shown: String::new(),
-        declarations: String::new(),
         rows: String::new(),
         sample: "Default::default()",
     };
@@ -97,7 +94,6 @@ pub fn generate(tools: &[Value], wanted: Option<&str>) -> Result<Contract> {
             Some(docs(tool, "")).filter(|it| !it.is_empty()).unwrap_or(format!("/// {name}.\n"));
         let fields = writer.within(&tool["inputSchema"]).fields(&tool["inputSchema"], &name);
         writer.items.insert(position, format!("{description}#[tool(name = {wire_name:?}, output = {output}{options})]\npub struct {name} {{\n{fields}}}\n"));
-        contract.declarations += &format!("\n        .tool::<{name}>()");
     }
     let imports = if writer.items.len() > tools.len() { "{data, tool}" } else { "tool" };
     contract.source = format!(

@@ -1,5 +1,13 @@
 //! `cargo widget new`.
 
+/// Each file's path and text. A folder with a Cargo.toml would be left out of our own package, hence `.in`.
+macro_rules! template {
+    ($folder:literal: $($path:literal),+) => {
+        [$(($path, include_str!(concat!("../../templates/", $folder, "/", $path, ".in")))),+]
+    };
+}
+
+pub mod add;
 mod contract;
 
 use std::{
@@ -27,21 +35,15 @@ pub struct Options {
     tool: Option<String>,
 }
 
-/// Each file's path and text. A folder with a Cargo.toml would be left out of our own package, hence `.in`.
-macro_rules! template {
-    ($folder:literal: $($path:literal),+) => {
-        [$(($path, include_str!(concat!("../../templates/", $folder, "/", $path, ".in")))),+]
-    };
-}
-
 /// `cargo package` also leaves out a file whose name starts with a dot.
-const SHARED: [(&str, &str); 2] = [
+const SHARED: [(&str, &str); 3] = [
     (".gitignore", include_str!("../../templates/shared/gitignore.in")),
+    template!("shared": "AGENTS.md")[0],
     template!("shared": "src/bin/widget/style.css")[0],
 ];
 const APP: [(&str, &str); 10] = template!("app": "Cargo.toml", "README.md", "cases/dinner.json", "src/lib.rs", "src/main.rs", "src/tools.rs",
-    "src/handlers.rs", "src/bin/widget/main.rs", "src/bin/widget/view.rs", "src/bin/widget/tests.rs");
-const WIDGET: [(&str, &str); 6] = template!("widget": "Cargo.toml", "README.md", "src/lib.rs", "src/bin/widget/main.rs", "src/bin/widget/view.rs", "src/bin/widget/tests.rs");
+    "src/handlers.rs", "src/bin/widget/main.rs", "src/bin/widget/view.rs", "src/bin/widget/view/tests.rs");
+const WIDGET: [(&str, &str); 6] = template!("widget": "Cargo.toml", "README.md", "src/lib.rs", "src/bin/widget/main.rs", "src/bin/widget/view.rs", "src/bin/widget/view/tests.rs");
 
 /// Cargo, Rust or the app's own dependencies have a use for these.
 const TAKEN: &str = "alloc build core deps examples incremental leptos proc_macro serde serde_json std test tokio \
@@ -50,12 +52,7 @@ const TAKEN: &str = "alloc build core deps examples incremental leptos proc_macr
 pub fn run(Options { folder, from, tool }: &Options) -> Result<()> {
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     let library = name.replace('-', "_");
-    let is_plain = name.starts_with(|c: char| c.is_ascii_lowercase())
-        && library.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_'));
-    ensure!(
-        is_plain,
-        "`{name}` cannot name a crate. Use lower-case ASCII letters, digits, `-` and `_`, and start with a letter"
-    );
+    ensure_plain(&name, "a crate")?;
     ensure!(
         !TAKEN.split(' ').any(|it| it == library) && !contract::is_keyword(&library),
         "`{name}` is taken by Rust or a dependency. Try `{name}-app`"
@@ -78,7 +75,6 @@ pub fn run(Options { folder, from, tool }: &Options) -> Result<()> {
         words.extend([
             ("{{url}}", toml::Value::from(&**url).to_string()),
             ("{{Tool}}", contract.shown),
-            ("{{tools}}", contract.declarations),
             ("{{rows}}", contract.rows),
             ("{{sample}}", contract.sample.into()),
         ]);
@@ -87,7 +83,7 @@ pub fn run(Options { folder, from, tool }: &Options) -> Result<()> {
     for (path, text) in
         files.iter_mut().filter(|(path, _)| from.is_none() || *path != "src/tools.rs")
     {
-        *text = words.iter().fold(text.clone(), |text, (word, value)| text.replace(word, value));
+        *text = filled(text, &words);
         if *path == "Cargo.toml" {
             *text = Source::of_this_program()?.fill(text);
         }
@@ -96,6 +92,20 @@ pub fn run(Options { folder, from, tool }: &Options) -> Result<()> {
     status("Created", folder.display());
     eprintln!("\nNext:\n  cd {folder:?}\n  cargo widget dev");
     Ok(())
+}
+
+fn ensure_plain(name: &str, of_what: &str) -> Result<()> {
+    let is_plain = name.starts_with(|c: char| c.is_ascii_lowercase())
+        && name.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-' | '_'));
+    ensure!(
+        is_plain,
+        "`{name}` cannot name {of_what}. Use lower-case ASCII letters, digits, `-` and `_`, and start with a letter"
+    );
+    Ok(())
+}
+
+fn filled(template: &str, words: &[(&str, impl AsRef<str>)]) -> String {
+    words.iter().fold(template.into(), |text, (word, value)| text.replace(word, value.as_ref()))
 }
 
 /// The folder appears whole or not at all.

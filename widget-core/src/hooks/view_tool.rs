@@ -52,7 +52,7 @@ struct ViewTool {
 /// });
 /// ```
 ///
-/// Declare it with `Widget::view_tool`, which gives the page its schema. The input's types are
+/// `#[widget]` finds the tool, and gives the page its schema. The input's types are
 /// checked, and its `#[schemars]` constraints are not. Where the browser has WebMCP, the tool is
 /// offered there too. A host that does not ask for view tools never calls it.
 pub fn use_view_tool<T, F>(handler: impl Fn(T) -> F + 'static)
@@ -67,9 +67,9 @@ where
         });
         Box::pin(async { Json::encode(&running?.await?).map_err(|error| error.to_string()) })
     };
-    match tool_definition(T::NAME, T::INFO.description) {
+    match tool_definition(T::NAME_IN_VIEW, T::INFO.description) {
         Ok(definition) => {
-            offer(Rc::new(ViewTool { name: T::NAME, definition, run: Box::new(run) }))
+            offer(Rc::new(ViewTool { name: T::NAME_IN_VIEW, definition, run: Box::new(run) }))
         }
         Err(error) => NoticeSlot::new().set_error(Some(&error)),
     }

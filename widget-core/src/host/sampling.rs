@@ -61,7 +61,7 @@ impl Sampling {
 
     /// Lets the model ask for `T`, which the widget declares with `Widget::view_tool`.
     pub fn tool<T: Tool>(self) -> Self {
-        self.push("tools", tool_definition(T::NAME, T::INFO.description))
+        self.push("tools", tool_definition(T::NAME_IN_VIEW, T::INFO.description))
     }
 
     /// Adds the outputs for the ids that [`Completion::tool_uses`] gave.
@@ -107,7 +107,8 @@ impl Completion {
 
     /// The id and input of each call of `T` that the model asks for.
     pub fn tool_uses<T: Tool>(&self) -> Result<Vec<(String, T)>> {
-        let is_use = |block: &ToolUse<Json>| block.name().is_some_and(|name| name == T::NAME);
+        let is_use =
+            |block: &ToolUse<Json>| block.name().is_some_and(|name| name == T::NAME_IN_VIEW);
         let uses = self.blocks().into_iter().map(ToolUse).filter(is_use).map(|block| {
             Ok((
                 block.id().unwrap_or_default(),

@@ -1,10 +1,12 @@
 //! The parts that need JSON Schemas or JSON text: how tools and widgets are described to hosts.
 
+mod contract;
 mod definition;
 mod manifest;
 mod schema;
 mod widget;
 
+pub use contract::{ContractError, KnownTool, Registration};
 pub use definition::ToolDefinition;
 pub use manifest::{FORMAT_VERSION, MANIFEST_FILE, Manifest, ManifestError, ManifestWidget};
 pub use schema::Schemas;

@@ -1,20 +1,23 @@
 //! What a widget declares about itself.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{JsonObject, ManifestWidget, ToolDefinition, object};
+use super::{
+    ContractError, JsonObject, ManifestWidget, ToolDefinition, contract::Contract, object,
+};
 use crate::{
-    Tool,
+    Tool, usage,
     wire::{DisplayMode, MIME_TYPE, OWN_LANGUAGE, PROTOCOL_VERSION},
 };
 
 /// What a widget declares: its tools, and what it asks of the host.
 ///
 /// A widget's binary mounts the view when built for wasm, and exports this when built natively.
-/// That is how the bundler learns it.
+/// That is how the bundler learns it. [`#[widget]`](macro@crate::widget) writes both, and finds the
+/// tools by itself. By hand, it is:
 ///
 /// ```
 /// # use widget_protocol::{Widget, tool};
@@ -39,6 +42,8 @@ pub struct Widget {
     display_modes: Vec<DisplayMode>,
     border: Option<bool>,
     language: Option<String>,
+    /// The tools to choose from, if the widget's own are to be found in its code.
+    contract: Option<Contract>,
 }
 
 /// Something that a frame may use only if the host, and then the user, allows it.
@@ -70,10 +75,12 @@ impl Widget {
 
     /// Adds a tool that the view itself serves to the model, through `use_view_tool`.
     pub fn view_tool<T: Tool>(mut self) -> Self {
-        let mut definition = ToolDefinition::of::<T>();
-        definition.meta.clear();
-        self.view_tools.push(definition);
+        self.add_view_tool(ToolDefinition::of::<T>());
         self
+    }
+
+    fn add_view_tool(&mut self, definition: ToolDefinition) {
+        self.view_tools.push(ToolDefinition { meta: JsonObject::new(), ..definition });
     }
 
     /// Lets the view fetch from an origin such as `https://api.example.com`.
@@ -147,6 +154,33 @@ impl Widget {
     /// Prints the declaration for the bundler.
     pub fn export(self) {
         println!("{}", json!(self));
+    }
+
+    /// Has the bundler find the widget's tools among all that are linked into this program.
+    #[doc(hidden)]
+    pub fn with_contract(self) -> Self {
+        Self { contract: Some(Contract::linked()), ..self }
+    }
+
+    /// Adds the tools that lead to the widget `name`, and those that its compiled view uses or serves.
+    #[doc(hidden)]
+    pub fn find_tools(&mut self, name: &str, wasm: &[u8]) -> Result<(), ContractError> {
+        let Some(contract) = self.contract.take() else { return Ok(()) };
+        for name in BTreeSet::from_iter(usage::names_in(wasm, "view")) {
+            if self.view_tools.iter().all(|tool| tool.name != name) {
+                self.add_view_tool(contract.tool(name)?.definition.clone());
+            }
+        }
+        for name in
+            BTreeSet::from_iter(usage::names_in(wasm, "tool").chain(contract.leading_to(name)))
+        {
+            let mut declared = self.tools.iter().map(|(tool, _)| tool).chain(&self.view_tools);
+            if declared.all(|tool| tool.name != name) {
+                let tool = contract.tool(name)?.clone();
+                self.tools.push((tool.definition, tool.widget));
+            }
+        }
+        Ok(())
     }
 
     /// The widgets that this one's tools name as theirs.

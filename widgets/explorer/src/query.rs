@@ -1,6 +1,6 @@
 //! Filtering and adding up, for the server's text and the view's charts alike.
 
-#[cfg(target_arch = "wasm32")]
+#[widget_protocol::view_only]
 use widget_ui::lowercase;
 
 use crate::tools::{Filter, Orders, PRODUCTS, REGIONS, Summary};
@@ -102,7 +102,7 @@ fn mentions(text: &str, wanted: &str) -> bool {
     }
 }
 
-#[cfg(not(target_arch = "wasm32"))]
+#[widget_protocol::server_only]
 fn lowercase(text: &str) -> String {
     text.to_lowercase()
 }

@@ -2,10 +2,10 @@
 
 pub mod tools;
 
-#[cfg(target_arch = "wasm32")]
+#[widget_protocol::view_only]
 pub mod parts;
 
-#[cfg(not(target_arch = "wasm32"))]
+#[widget_protocol::server_only]
 mod handlers;
-#[cfg(not(target_arch = "wasm32"))]
+#[widget_protocol::server_only]
 pub use handlers::server;

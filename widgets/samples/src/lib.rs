@@ -1,9 +1,9 @@
 //! What the example apps share: Larkhaven, an invented town, and a way to show their own drawings.
 
-#[cfg(target_arch = "wasm32")]
+#[widget_protocol::view_only]
 mod view;
 
-#[cfg(target_arch = "wasm32")]
+#[widget_protocol::view_only]
 pub use view::*;
 
 /// Set it while building, to a template such as `https://tiles.example/{z}/{x}/{y}.png`.
@@ -18,7 +18,7 @@ pub fn locate(east: i16, south: i16) -> (f64, f64) {
 }
 
 /// Declares the tile server's origin, if there is one.
-#[cfg(not(target_arch = "wasm32"))]
+#[widget_protocol::server_only]
 pub fn allow_tiles(widget: widget_protocol::Widget) -> widget_protocol::Widget {
     match TILES {
         Some(template) => {

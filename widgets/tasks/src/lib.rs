@@ -2,7 +2,7 @@
 
 pub mod tools;
 
-#[cfg(not(target_arch = "wasm32"))]
+#[widget_protocol::server_only]
 mod handlers;
-#[cfg(not(target_arch = "wasm32"))]
+#[widget_protocol::server_only]
 pub use handlers::server;

@@ -1,3 +1,8 @@
+mod events;
+mod steps;
+#[cfg(test)]
+mod tests;
+
 use std::time::Duration;
 
 use booking::tools::{Booking, Choices, GetBooking, Problem, StartBooking, Step};
@@ -5,7 +10,7 @@ use leptos::prelude::*;
 use widget_core::{messages, use_messages, use_server_data};
 use widget_ui::{Alert, Progress, Shell, Tone, Word, provide_words};
 
-use crate::steps::Flow;
+use self::steps::Flow;
 
 messages!(pub Text: "locales/en.json", "locales/es.json", "locales/zh.json");
 

@@ -1,3 +1,6 @@
+#[cfg(test)]
+mod tests;
+
 use dice::tools::{RenderDiceWidget, Roll, RollDice};
 use leptos::prelude::*;
 use widget_core::{use_latest_result, use_model_context};

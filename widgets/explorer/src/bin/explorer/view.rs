@@ -1,3 +1,9 @@
+mod charts;
+mod loading;
+mod table;
+#[cfg(test)]
+mod tests;
+
 use explorer::tools::{Chart, ExploreOrders, Filter, FilterOrders, PRODUCTS, REGIONS};
 use leptos::prelude::*;
 use widget_core::{
@@ -10,7 +16,7 @@ use widget_ui::{
     choice, csv, icons,
 };
 
-use crate::{charts::chart, loading::use_orders, table::columns};
+use self::{charts::chart, loading::use_orders, table::columns};
 
 /// The input as far as the model has written it.
 #[data]

@@ -1,3 +1,8 @@
+mod export;
+mod state;
+#[cfg(test)]
+mod tests;
+
 use images::tools::{MIME_TYPES, ShowImages};
 use leptos::{html::Img, prelude::*};
 use widget_core::{
@@ -8,7 +13,7 @@ use widget_ui::{
     Alert, Bound, Button, FilePicker, Image, Row, Shell, Slider, Tone, Variant, icons,
 };
 
-use crate::{
+use self::{
     export,
     state::{Look, Picture, Pictures},
 };

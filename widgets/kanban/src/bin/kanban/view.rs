@@ -1,3 +1,7 @@
+mod details;
+#[cfg(test)]
+mod tests;
+
 use std::time::Duration;
 
 use kanban::tools::{Board, Card, MoveCard, ShowBoard};
@@ -7,7 +11,7 @@ use widget_ui::{
     Badge, Dialog, DisplayModeButton, DragArea, Draggable, DropZone, Moved, Shell, use_dialog,
 };
 
-use crate::details::{CardDetails, Opened};
+use self::details::{CardDetails, Opened};
 
 #[component]
 pub fn Kanban() -> impl IntoView {

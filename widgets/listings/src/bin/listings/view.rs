@@ -1,3 +1,7 @@
+mod picture;
+#[cfg(test)]
+mod tests;
+
 use leptos::prelude::*;
 use listings::tools::{Home, RenderListingsWidget};
 use widget_core::{
@@ -67,7 +71,7 @@ fn Homes(homes: Vec<Home>) -> impl IntoView {
         let (price, label) = (rent(&home), format!("Shortlist {}", home.name));
         view! {
             <Card>
-                <Image src=crate::picture::of(home.id) alt="" ratio="16/10" />
+                <Image src=picture::of(home.id) alt="" ratio="16/10" />
                 <div>
                     <h2><span>{home.name}</span><span>{price}</span></h2>
                     <p class="ui-muted">{facts}</p>

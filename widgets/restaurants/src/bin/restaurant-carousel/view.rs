@@ -1,3 +1,6 @@
+#[cfg(test)]
+mod tests;
+
 use leptos::prelude::*;
 use restaurants::{
     parts,

@@ -1,3 +1,6 @@
+#[cfg(test)]
+mod tests;
+
 use leptos::{html, prelude::*};
 use restaurants::{
     parts,

@@ -1,30 +1,5 @@
-//! The shop widget: its view on wasm, and its declaration natively.
+use widget_protocol::widget;
 
-#[cfg(target_arch = "wasm32")]
-mod basket;
-#[cfg(target_arch = "wasm32")]
-mod payment;
-#[cfg(target_arch = "wasm32")]
+/// The products, a basket, the ways to pay and the receipt.
+#[widget(view = Shop, tools = shop::tools, border = true, tool = CompleteCheckout)]
 mod view;
-
-#[cfg(all(test, target_arch = "wasm32"))]
-mod tests;
-
-#[cfg(target_arch = "wasm32")]
-fn main() {
-    widget_core::mount(view::Shop);
-}
-
-#[cfg(not(target_arch = "wasm32"))]
-fn main() {
-    use shop::tools::*;
-    widget_protocol::Widget::new("The products, a basket, the ways to pay and the receipt.")
-        .tool::<ShowShop>()
-        .tool::<CreateCheckout>()
-        .tool::<GetCheckout>()
-        .tool::<CancelCheckout>()
-        .tool::<PayWithSavedMethod>()
-        .tool::<CompleteCheckout>()
-        .border(true)
-        .export();
-}

@@ -1,10 +1,15 @@
+mod basket;
+mod payment;
+#[cfg(test)]
+mod tests;
+
 use leptos::prelude::*;
 use shop::tools::{Shelf, ShowShop, Wanted};
 use widget_core::{WidgetState, use_server_data, use_widget_state};
 use widget_protocol::data;
 use widget_ui::{Badge, Shell};
 
-use crate::{basket::Basket, payment::Payment};
+use self::{basket::Basket, payment::Payment};
 
 #[data]
 #[derive(Default)]

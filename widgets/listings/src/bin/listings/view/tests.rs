@@ -4,10 +4,6 @@ use widget_host::{Profile, TestHost};
 
 wasm_bindgen_test_configure!(run_in_browser);
 
-fn main() {
-    widget_core::mount(crate::view::Listings);
-}
-
 async fn showing(profile: Profile, names: &[&str]) -> TestHost {
     let home = |(id, name): (u32, &&str)| Home {
         id,
@@ -20,7 +16,7 @@ async fn showing(profile: Profile, names: &[&str]) -> TestHost {
         latitude: 45.5,
         longitude: 4.8 + f64::from(id) / 100.0,
     };
-    let host = TestHost::new(profile).mount(main).await;
+    let host = TestHost::new(profile).mount(crate::main).await;
     host.send_result::<RenderListingsWidget>(Homes { homes: (1..).zip(names).map(home).collect() })
         .await;
     host
@@ -38,7 +34,7 @@ async fn the_shortlist_reaches_the_model_and_outlasts_a_reload() {
         host.wait(300).await;
         assert!(host.model().contains("shortlisted: Loft.") && host.model().messages.is_empty());
 
-        host.mount(main).await;
+        host.mount(crate::main).await;
         assert_eq!(host.texts_of(".ui-pin[aria-pressed=true]"), ["$2,000"]);
     }
 }

@@ -20,8 +20,7 @@ fn page(number: u32) -> Page<Orders> {
 }
 
 async fn mounted() -> TestHost {
-    let host =
-        TestHost::new(Profile::Strict).mount(|| widget_core::mount(crate::view::Explorer)).await;
+    let host = TestHost::new(Profile::Strict).mount(crate::main).await;
     host.send_partial_input(json!({ "title": "Sal" })).await;
     host
 }

@@ -5,7 +5,7 @@ use widget_host::{Profile, TestHost};
 wasm_bindgen_test_configure!(run_in_browser);
 
 async fn showing_four(profile: Profile) -> TestHost {
-    let host = TestHost::new(profile).mount(|| widget_core::mount(crate::view::Dice)).await;
+    let host = TestHost::new(profile).mount(crate::main).await;
     host.send_result::<RenderDiceWidget>(Roll { sides: 20, value: 4 }).await;
     host
 }

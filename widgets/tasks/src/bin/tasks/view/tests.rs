@@ -16,7 +16,7 @@ fn list(done: [bool; 3]) -> TaskList {
 }
 
 async fn showing(profile: Profile, list: TaskList) -> TestHost {
-    let host = TestHost::new(profile).mount(|| widget_core::mount(crate::view::Tasks)).await;
+    let host = TestHost::new(profile).mount(crate::main).await;
     host.send_result::<ShowTasks>(list).await;
     host
 }

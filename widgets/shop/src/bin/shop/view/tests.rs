@@ -5,10 +5,6 @@ use widget_protocol::checkout::*;
 
 wasm_bindgen_test_configure!(run_in_browser);
 
-fn main() {
-    widget_core::mount(crate::view::Shop);
-}
-
 fn quote() -> Quote {
     let card = ManagedPaymentMethod {
         id: "m".into(),
@@ -44,7 +40,10 @@ async fn showing(host: TestHost, currency: Currency, price: i64) -> TestHost {
         price,
         in_stock: 9,
     };
-    host.mount(main).await.send_result::<ShowShop>(Shelf { currency, products: vec![mug] }).await;
+    host.mount(crate::main)
+        .await
+        .send_result::<ShowShop>(Shelf { currency, products: vec![mug] })
+        .await;
     host
 }
 
@@ -80,7 +79,7 @@ async fn the_shops_page_comes_first_and_no_card_details_are_asked_for() {
 
     // The user pays there, and the host reloads the widget.
     host.on_call(|_: GetCheckout| Ok(paid()));
-    host.mount(main).await;
+    host.mount(crate::main).await;
     assert!(host.text().contains("Your order number is A1") && host.find_all(".ways").is_empty());
 }
 
@@ -130,6 +129,6 @@ async fn a_checkout_that_was_cancelled_elsewhere_offers_no_way_to_pay() {
     let host = checking_out(TestHost::new(Profile::Strict)).await;
     let session = Session { status: Status::Canceled, ..quote().session };
     host.on_call(move |_: GetCheckout| Ok(Quote { session: session.clone(), ..quote() }));
-    host.mount(main).await;
+    host.mount(crate::main).await;
     assert!(host.text().contains("was cancelled") && host.find_all(".ways").is_empty());
 }

@@ -2,16 +2,12 @@ use images::tools::{HostFile, ShowImages, Tray};
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 use widget_host::{Feature, Profile, TestHost, json};
 
-use crate::{export::adjust, state::Look};
+use super::{export::adjust, state::Look};
 
 wasm_bindgen_test_configure!(run_in_browser);
 
-fn main() {
-    widget_core::mount(crate::view::Images);
-}
-
 async fn showing(profile: Profile, files: Vec<HostFile>) -> TestHost {
-    let host = TestHost::new(profile).mount(main).await;
+    let host = TestHost::new(profile).mount(crate::main).await;
     host.on("getFileDownloadUrl", |_| json!({ "downloadUrl": "data:image/png;base64," }));
     host.send_result::<ShowImages>(Tray { files }).await;
     host
@@ -27,7 +23,7 @@ async fn the_model_gets_the_ids_and_never_the_look() {
     assert_eq!(host.model().widget_state["imageIds"], json!(["file_given", "file_selected"]));
     assert!(!host.model().contains("173") && !host.model().contains("brightness"));
 
-    host.mount(main).await;
+    host.mount(crate::main).await;
     assert_eq!(host.find_all(".thumbnails button").len(), 2);
     assert!(
         host.find(".editor > img").get_attribute("style").unwrap().contains("brightness(173%)")

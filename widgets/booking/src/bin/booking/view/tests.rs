@@ -21,7 +21,7 @@ fn at(step: Step, options: &[&str]) -> Booking {
 }
 
 async fn showing(host: TestHost, booking: Booking) -> TestHost {
-    host.mount(|| widget_core::mount(crate::view::BookingFlow)).await;
+    host.mount(crate::main).await;
     host.send_result::<StartBooking>(booking).await;
     host
 }

@@ -1,9 +1,9 @@
 //! A drawing for each home: three kinds of house, in five sets of colours.
 
 const HOUSES: [&str; 3] = [
-    include_str!("../../../pictures/cottage.svg"),
-    include_str!("../../../pictures/loft.svg"),
-    include_str!("../../../pictures/townhouse.svg"),
+    include_str!("../../../../pictures/cottage.svg"),
+    include_str!("../../../../pictures/loft.svg"),
+    include_str!("../../../../pictures/townhouse.svg"),
 ];
 
 /// Sky, wall and roof. The files are drawn in the first.

@@ -6,9 +6,9 @@ use widget_core::{Format, Host, ServerData, Turn, use_format, use_hand_off, use_
 use widget_protocol::Tool;
 use widget_ui::{Button, Empty, Form, Icon, IconData, Input, Row, Variant, icons};
 
-use crate::{
+use super::{
+    Text,
     events::{BookingConfirmed, NoTimeSuits},
-    view::Text,
 };
 
 #[derive(Clone, Copy)]

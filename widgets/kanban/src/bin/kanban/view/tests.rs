@@ -13,7 +13,7 @@ fn board() -> Board {
 }
 
 async fn showing(host: TestHost) -> TestHost {
-    host.mount(|| widget_core::mount(crate::view::Kanban)).await;
+    host.mount(crate::main).await;
     let details = vec![Details { card: 1, text: "The long story".into() }];
     host.send_result_with_hidden::<ShowBoard>(board(), AllDetails { details }).await;
     host
@@ -70,7 +70,7 @@ async fn details_open_in_the_hosts_modal_where_there_is_one() {
 
     let view = json!({ "mode": "modal", "params": host.uses_of(Feature::Modal)[0]["params"] });
     let modal = TestHost::new(Profile::ChatGpt).with_context(json!({ "openai/view": view }));
-    modal.mount(|| widget_core::mount(crate::view::Kanban)).await;
+    modal.mount(crate::main).await;
     assert_eq!(
         modal.find("#widget").inner_text().split_whitespace().collect::<Vec<_>>(),
         ["Plan", "The", "long", "story"]

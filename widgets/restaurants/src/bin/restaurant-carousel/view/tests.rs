@@ -1,4 +1,4 @@
-#[path = "../../../tests/support/mod.rs"]
+#[path = "../../../../tests/support/mod.rs"]
 mod support;
 
 use restaurants::tools::ShowRestaurantCarousel;
@@ -6,7 +6,7 @@ use wasm_bindgen_test::wasm_bindgen_test;
 use widget_host::{Fault, Feature, Profile, TestHost};
 
 async fn plan_a_visit(host: TestHost) -> TestHost {
-    host.mount(|| widget_core::mount(crate::view::Cards)).await;
+    host.mount(crate::main).await;
     host.send_result::<ShowRestaurantCarousel>(support::two()).await;
     host.click("Plan a visit to Kettle").await;
     host

@@ -1,4 +1,4 @@
-#[path = "../../../tests/support/mod.rs"]
+#[path = "../../../../tests/support/mod.rs"]
 mod support;
 
 use restaurants::tools::{Chapter, GetClip, ShowRestaurantVideo, Video};
@@ -7,8 +7,7 @@ use widget_core::DisplayMode;
 use widget_host::{Profile, TestHost, json};
 
 async fn showing() -> TestHost {
-    let host =
-        TestHost::new(Profile::Strict).mount(|| widget_core::mount(crate::view::Player)).await;
+    let host = TestHost::new(Profile::Strict).mount(crate::main).await;
     let chapters = vec![Chapter { second: 0, title: "Dough".into(), caption: "It rests.".into() }];
     let restaurant = support::two().restaurants.remove(0);
     host.send_result::<ShowRestaurantVideo>(Video { restaurant, title: "Pizza".into(), chapters })

@@ -3,7 +3,7 @@ use shop::tools::{CreateCheckout, Product, Shelf, Wanted};
 use widget_core::{Saved, ServerData, use_format, use_host};
 use widget_ui::{Button, Image, List, ListItem, Variant, icons};
 
-use crate::view::Visit;
+use super::Visit;
 
 #[component]
 pub fn Basket(shelf: ServerData<Shelf>, visit: Saved<Visit>) -> impl IntoView {
@@ -65,9 +65,9 @@ pub fn Basket(shelf: ServerData<Shelf>, visit: Saved<Visit>) -> impl IntoView {
 
 fn picture(product: &str) -> String {
     samples::svg_url(match product {
-        "mug" => include_str!("../../../pictures/mug.svg"),
-        "teapot" => include_str!("../../../pictures/teapot.svg"),
-        "whisk" => include_str!("../../../pictures/whisk.svg"),
-        _ => include_str!("../../../pictures/tin.svg"),
+        "mug" => include_str!("../../../../pictures/mug.svg"),
+        "teapot" => include_str!("../../../../pictures/teapot.svg"),
+        "whisk" => include_str!("../../../../pictures/whisk.svg"),
+        _ => include_str!("../../../../pictures/tin.svg"),
     })
 }

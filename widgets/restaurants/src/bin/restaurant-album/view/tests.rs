@@ -1,4 +1,4 @@
-#[path = "../../../tests/support/mod.rs"]
+#[path = "../../../../tests/support/mod.rs"]
 mod support;
 
 use restaurants::tools::ShowRestaurantAlbum;
@@ -7,8 +7,7 @@ use widget_host::{Profile, TestHost};
 
 #[wasm_bindgen_test]
 async fn turns_pages_around_both_ends() {
-    let host =
-        TestHost::new(Profile::Minimal).mount(|| widget_core::mount(crate::view::Album)).await;
+    let host = TestHost::new(Profile::Minimal).mount(crate::main).await;
     host.send_result::<ShowRestaurantAlbum>(support::two()).await;
     for (button, caption) in [
         ("Previous", "RamenKettle · 2 of 2"),

@@ -4,7 +4,7 @@ use leptos::prelude::document;
 use wasm_bindgen::{Clamped, JsCast, JsValue};
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, HtmlImageElement, ImageData};
 
-use crate::state::Look;
+use super::state::Look;
 
 /// In base64. It fails for a picture from another origin, whose pixels a page may not read.
 pub fn png(image: &HtmlImageElement, look: Look) -> Result<String, JsValue> {

@@ -1,4 +1,4 @@
-#[path = "../../../tests/support/mod.rs"]
+#[path = "../../../../tests/support/mod.rs"]
 mod support;
 
 use restaurants::tools::ShowRestaurantMap;
@@ -6,13 +6,9 @@ use wasm_bindgen_test::wasm_bindgen_test;
 use widget_core::DisplayMode;
 use widget_host::{Profile, TestHost};
 
-fn main() {
-    widget_core::mount(crate::view::RestaurantMap);
-}
-
 #[wasm_bindgen_test]
 async fn the_place_and_selection_outlast_a_reload_into_fullscreen() {
-    let host = TestHost::new(Profile::Strict).mount(main).await;
+    let host = TestHost::new(Profile::Strict).mount(crate::main).await;
     host.send_result::<ShowRestaurantMap>(support::two()).await;
     let pin = || host.find(".ui-pin").get_attribute("style");
     let fitted = pin();
@@ -23,7 +19,7 @@ async fn the_place_and_selection_outlast_a_reload_into_fullscreen() {
 
     host.click("Fullscreen").await;
     assert_eq!(host.display_mode(), DisplayMode::Fullscreen);
-    host.mount(main).await;
+    host.mount(crate::main).await;
     assert_eq!((host.text_of("section h2"), pin()), ("Kettle".into(), zoomed));
     assert!(!host.model().contains("zoom"));
 }
