@@ -7,9 +7,17 @@ import { root } from "../support/servers.js";
 
 const read = (file) => readFileSync(join(root, file), "utf8");
 const squeezed = (code) => code.replace(/\s+/g, "");
-const sources = globSync(["widgets/**/*.rs", "widget-ui/catalogue/**/*.rs", "cargo-widget/templates/**/*.rs.in"], {
-  cwd: root,
-})
+const sources = globSync(
+  [
+    "widgets/**/*.rs",
+    "widget-ui/catalogue/**/*.rs",
+    "tests/proving-server/**/*.rs",
+    "cargo-widget/templates/**/*.rs.in",
+  ],
+  {
+    cwd: root,
+  },
+)
   .map(read)
   .map(squeezed);
 
