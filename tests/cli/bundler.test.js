@@ -8,7 +8,8 @@ import { basename, join } from "node:path";
 import { after, test } from "node:test";
 
 import { launch } from "../support/browser.js";
-import { gallery, page, payloads, root, target } from "../support/servers.js";
+import { eventually } from "../support/eventually.js";
+import { gallery, page, payloads, root, scratch, target } from "../support/servers.js";
 import { showcase } from "../support/showcase.js";
 
 const copy = mkdtempSync(join(tmpdir(), "another földer "));
@@ -81,9 +82,23 @@ test("a mistake in a view names the stage and the file", (t) => {
   assertFails(/view\.rs:\d+[^]*error: compiling .*main\.rs: fix the errors/);
 });
 
-test("a stylesheet that needs another file names the line and the fix", (t) => {
+test("a stylesheet that needs a file that is not there names the line", (t) => {
   edit(t, "widgets/dice/src/bin/dice/style.css", (source) => `\nh1 { background: url(die.png) }\n${source}`);
-  assertFails(/error: reading the styles in .*style\.css: line 2: .*`die\.png`.*data: URL/);
+  assertFails(/error: reading the styles in .*style\.css: line 2: cannot load `die\.png`: No such file/);
+});
+
+test("an imported stylesheet and its picture show in a host that allows no fetch", async (t) => {
+  const shared = join(copy, "widgets/dice/shared styles");
+  cpSync(join(root, "widgets/shop/pictures"), shared, { recursive: true });
+  writeFileSync(join(shared, "look.css"), "h1::after { content: url(mug.svg); display: block }");
+  edit(t, "widgets/dice/src/bin/dice/style.css", (source) => `@import "../../../shared styles/look.css";\n${source}`);
+  const out = scratch();
+  assert.equal(build("-p", "dice", "--out", out).status, 0);
+
+  const browser = await launch();
+  t.after(() => browser.close());
+  const { view } = await browser.mount(t, { html: readFileSync(join(out, "dice.html"), "utf8") });
+  await eventually(async () => assert.ok((await view.locator("h1").boundingBox()).height > 100));
 });
 
 test("a tool that names a widget that does not exist is refused", (t) => {

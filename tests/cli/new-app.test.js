@@ -198,6 +198,15 @@ test("dev waits out a first build that fails, shows each of the page's edits, an
     edit("src/bin/receipt/view.rs", (text) => text.replace('title="Receipt"', 'title="Paid"')),
   );
   await view.getByRole("heading", { name: "Paid" }).waitFor();
+
+  // Styles that it shares with the first.
+  await saysAgain(/Restyled receipt/, () =>
+    writeFileSync(join(app, "src/bin/receipt/style.css"), '@import "../widget/style.css";'),
+  );
+  await saysAgain(/Restyled receipt/, () => edit("src/bin/widget/style.css", (css) => `${css}p { font-size: 41px }`));
+  await eventually(async () =>
+    assert.equal(await view.getByText("Hello from").evaluate((it) => getComputedStyle(it).fontSize), "41px"),
+  );
 });
 
 test("add refuses a name that is taken, and changes nothing", async () => {

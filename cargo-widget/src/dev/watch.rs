@@ -15,7 +15,12 @@ use anyhow::Result;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::{Dev, jobs::Jobs};
-use crate::{bundle::Mode, process::status, workspace::Workspace};
+use crate::{
+    bundle::Mode,
+    page::css,
+    process::status,
+    workspace::{WidgetBin, Workspace},
+};
 
 /// An editor's save is several events.
 const SETTLE: Duration = Duration::from_millis(20);
@@ -94,7 +99,11 @@ impl Dev {
             .iter()
             .map(|bin| [Mode::Both, Mode::Draft].map(|mode| mode.artifact(&self.workspace, bin)))
             .collect();
-        for bin in widgets.iter().filter(|bin| changed.contains(&bin.stylesheet())) {
+        let changed: HashSet<PathBuf> = changed.iter().map(|path| real(path)).collect();
+        let is_restyled = |bin: &&WidgetBin| {
+            css::sources(&bin.stylesheet()).iter().any(|it| changed.contains(&real(it)))
+        };
+        for bin in widgets.iter().filter(is_restyled) {
             let restyle =
                 |css| self.stage.update(|state| _ = state.styles.insert(bin.name.clone(), css));
             self.report(
@@ -103,7 +112,7 @@ impl Dev {
             );
             _ = jobs.release.send(false);
         }
-        if changed.iter().any(|path| path.starts_with(self.workspace.root().join("cases"))) {
+        if changed.iter().any(|path| path.starts_with(real(&self.workspace.root().join("cases")))) {
             self.stage.update(|_| {});
         }
 
@@ -112,8 +121,6 @@ impl Dev {
             let is_source = |path: &PathBuf| has_extension(path, &["json", "rs"]);
             self.stage.state.borrow().errors.contains_key(job) && changed.iter().any(is_source)
         };
-        let changed: HashSet<PathBuf> =
-            changed.iter().map(|path| path.canonicalize().unwrap_or(path.clone())).collect();
         let affects = |artifact: &PathBuf| {
             changed.iter().any(|it| it.ends_with("Cargo.toml"))
                 || sources_of(artifact).any(|it| changed.contains(&it))
@@ -164,6 +171,11 @@ impl Dev {
     }
 }
 
+/// The one path of a file that has several, if the file is still there.
+fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
+}
+
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|it| own == *it))
 }
@@ -173,5 +185,5 @@ fn sources_of(artifact: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let rule =
         fs::read_to_string(artifact.with_extension("d")).unwrap_or_default().replace("\\ ", "\0");
     let files = rule.split_whitespace().skip(1).map(|file| PathBuf::from(file.replace('\0', " ")));
-    files.map(|file| file.canonicalize().unwrap_or(file)).collect::<Vec<_>>().into_iter()
+    files.map(|file| real(&file)).collect::<Vec<_>>().into_iter()
 }
