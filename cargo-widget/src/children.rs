@@ -42,6 +42,14 @@ pub fn stop_all() {
 pub struct Running(Child);
 
 impl Running {
+    /// Starts a program that never ends by itself. It stays in our group, so that no signal spares it.
+    pub fn start_in_our_group(command: &mut Command) -> io::Result<Self> {
+        match *supervision() {
+            Supervision::Stopped => Err(io::ErrorKind::Interrupted.into()),
+            _ => command.spawn().map(Self),
+        }
+    }
+
     pub fn start(command: &mut Command) -> io::Result<Self> {
         match &mut *supervision() {
             Supervision::Off => command.spawn().map(Self),

@@ -66,8 +66,24 @@ impl<S: Clone + Send + Sync + 'static> Server<S> {
 
     /// Adds a tool. The type of the handler's first argument says which.
     ///
-    /// The handler runs only on arguments that fit the tool's schema.
+    /// The handler runs only on arguments that fit the tool's schema. The tool's output must be a
+    /// JSON object, so this does not build:
+    ///
+    /// ```compile_fail,E0080
+    /// # use widget_server::{Reply, Server};
+    /// /// List the names.
+    /// #[widget_protocol::tool(output = Vec<String>)]
+    /// struct ListNames {}
+    ///
+    /// Server::new("names").tool(async |_: ListNames| Ok(Reply::new(Vec::new())));
+    /// ```
     pub fn tool<T: Tool, A: 'static>(mut self, handler: impl Handler<T, A, S>) -> Self {
+        const {
+            assert!(
+                T::OUTPUT_MAY_BE_OBJECT,
+                "a tool's output must be a JSON object: wrap it in a struct"
+            );
+        }
         self.routes.push(Box::new(|state| Route::new(handler, state.clone())));
         self
     }

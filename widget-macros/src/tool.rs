@@ -61,10 +61,6 @@ pub fn expand(options: TokenStream, item: &DeriveInput) -> syn::Result<TokenStre
     let mistake = |message| Error::new(ident.span(), message);
     let output =
         output.ok_or_else(|| mistake("name the result's type: `#[tool(output = ...)]`"))?;
-    if is_never_an_object(&output) {
-        let message = "a tool's output must be a JSON object: wrap this in a `#[data]` struct";
-        return Err(Error::new_spanned(output, message));
-    }
     if !matches!(&item.data, Data::Struct(data) if matches!(data.fields, Fields::Named(_))) {
         return Err(mistake("a tool's input is a struct with named fields; write `{}` for none"));
     }
@@ -73,6 +69,7 @@ pub fn expand(options: TokenStream, item: &DeriveInput) -> syn::Result<TokenStre
         return Err(mistake("add a doc comment: it tells the model when to call this tool"));
     }
 
+    let may_be_object = !is_never_an_object(&output);
     let on_server = sides::on_server();
     Ok(quote! {
         #on_server
@@ -87,13 +84,14 @@ pub fn expand(options: TokenStream, item: &DeriveInput) -> syn::Result<TokenStre
                 #(#info,)*
                 ..::widget_protocol::ToolInfo::new(#description)
             };
+            const OUTPUT_MAY_BE_OBJECT: bool = #may_be_object;
             type Output = #output;
             type Hidden = #hidden;
         }
     })
 }
 
-/// MCP takes only an object as a result. The server finds the cases that an alias hides, at its start.
+/// Our server serves only objects. It finds the cases that an alias hides, at its start.
 fn is_never_an_object(output: &Type) -> bool {
     const NAMES: &str = "BTreeSet HashSet Option String Vec VecDeque bool char f32 f64 \
                          i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";

@@ -32,6 +32,9 @@ pub trait Tool: Data {
     const NAME_IN_VIEW: &'static str = Self::NAME;
     /// What models and hosts are told about it.
     const INFO: ToolInfo;
+    /// It is false for an output that is plainly not a JSON object, such as a `Vec`.
+    #[doc(hidden)]
+    const OUTPUT_MAY_BE_OBJECT: bool = true;
     /// The result's `structuredContent`, which the model and the widget both read.
     type Output: Data;
     /// The result's `_meta`, which only the widget reads; `()` for none.

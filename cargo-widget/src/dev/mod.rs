@@ -17,6 +17,7 @@ use crate::{
     build, children, dist,
     preview::{self, Remote, Stage},
     process::{RUNTIME, complain, interrupted, status},
+    toolchain::Toolchain,
     workspace::{WidgetBin, Workspace},
 };
 
@@ -99,7 +100,11 @@ fn start(mut workspace: Workspace, options: Options) -> Result<()> {
         arguments.push(format!("--port={}", spare.local_addr()?.port()));
     }
 
-    let watch = watch::Watch::start(&workspace, build.folder(&workspace)?)
+    // No edit would mend a mistyped package or a missing tool.
+    workspace.widgets(&build.package)?;
+    Toolchain::find(workspace.root())?;
+
+    let mut watch = watch::Watch::start(&workspace, build.folder(&workspace)?)
         .context("watching the source")?;
     let page = preview::html()?;
     let first_build = |workspace: &Workspace| -> Result<_> {

@@ -31,7 +31,7 @@ impl Server {
         let folder = tempfile::tempdir_in(binary.parent().context("the server is in no folder")?)?;
         let copy = folder.path().join(binary.file_name().unwrap_or_default());
         let program = if cfg!(windows) { fs::copy(binary, &copy).map(|_| &*copy)? } else { binary };
-        let mut process = Running::start(
+        let mut process = Running::start_in_our_group(
             Command::new(program)
                 .args(arguments)
                 .arg("--dist")

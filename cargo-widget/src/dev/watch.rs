@@ -71,21 +71,29 @@ impl Watch {
         }
     }
 
-    pub fn wait_for_an_edit(&self) {
-        self.events.iter().find(|path| has_extension(path, &["css", "json", "rs", "toml"]));
+    /// Only a source file counts, since a failed start may itself write a database or a log.
+    pub fn wait_for_an_edit(&mut self) {
+        let is_source = |path: &PathBuf| {
+            has_extension(path, &["css", "json", "rs", "toml"]) || css::picture_type(path).is_some()
+        };
+        while self.next_changes().is_some_and(|changed| !changed.iter().any(is_source)) {}
+    }
+
+    fn next_changes(&mut self) -> Option<HashSet<PathBuf>> {
+        let first = self.events.recv().ok()?;
         std::thread::sleep(SETTLE);
+        let changed: HashSet<PathBuf> = self.events.try_iter().chain([first]).collect();
+        for path in &changed {
+            if path.parent().is_some_and(|parent| self.roots.contains(parent)) {
+                _ = self.add(path);
+            }
+        }
+        Some(changed)
     }
 
     pub(super) fn drive(mut self, dev: Arc<Dev>, jobs: Jobs) {
         std::thread::spawn(move || {
-            while let Ok(first) = self.events.recv() {
-                std::thread::sleep(SETTLE);
-                let changed: HashSet<PathBuf> = self.events.try_iter().chain([first]).collect();
-                for path in &changed {
-                    if path.parent().is_some_and(|parent| self.roots.contains(parent)) {
-                        _ = self.add(path);
-                    }
-                }
+            while let Some(changed) = self.next_changes() {
                 dev.react(&changed, &jobs);
             }
         });

@@ -27,7 +27,7 @@ impl Checker {
     pub fn new(Schemas { input, output }: Schemas) -> Result<Self, String> {
         let validator = |schema: &JsonObject, has_formats| {
             if schema.get("type") != Some(&"object".into()) {
-                return Err("MCP takes only objects. Wrap the value in a struct".into());
+                return Err("most clients take only objects. Wrap the value in a struct".into());
             }
             let options = jsonschema::options().should_validate_formats(has_formats);
             options.build(&schema.clone().into()).map_err(|error| error.to_string())

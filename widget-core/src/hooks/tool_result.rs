@@ -129,6 +129,10 @@ pub fn use_hidden_data<T: Tool>() -> ReadSignal<Option<T::Hidden>> {
 
 /// Says that the view waits for a result of `T`.
 pub(super) fn expect<T: Tool>() {
+    if !T::INFO.read_only {
+        // Nothing else may use the name, by which the bundler knows that the view has this tool.
+        std::hint::black_box(T::NAME);
+    }
     let fits = |data: &Json| data.decode::<T::Output>().is_ok();
     expect_untyped(Expected { fits, read_only: T::INFO.read_only.then_some(T::NAME) });
 }

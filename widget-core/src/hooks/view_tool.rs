@@ -52,7 +52,7 @@ struct ViewTool {
 /// });
 /// ```
 ///
-/// `#[widget]` finds the tool, and gives the page its schema. The input's types are
+/// Define the tool with your other tools, where `#[widget]` finds its schema. The input's types are
 /// checked, and its `#[schemars]` constraints are not. Where the browser has WebMCP, the tool is
 /// offered there too. A host that does not ask for view tools never calls it.
 pub fn use_view_tool<T, F>(handler: impl Fn(T) -> F + 'static)

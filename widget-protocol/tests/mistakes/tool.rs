@@ -19,9 +19,5 @@ struct Tuple(u32);
 #[tool(output = Self, invoking = "Working on it, and on much else besides, for a good while longer yet")]
 struct Wordy {}
 
-/// An output that MCP cannot carry.
-#[tool(output = Vec<String>)]
-struct Listing {}
-
 #[widget_protocol::widget(view = View)]
 mod undescribed {}

@@ -28,6 +28,11 @@ pub fn is_local(url: &str) -> bool {
     !["data:", "https:", "http:", "#"].iter().any(|start| url.starts_with(start))
 }
 
+/// The MIME type of a file whose name is a picture's.
+pub fn picture_type(path: &Path) -> Option<&'static str> {
+    mime_guess::from_path(path).first_raw().filter(|it| it.starts_with("image/"))
+}
+
 impl Files {
     /// Gives a stylesheet's text to `parse`. Meanwhile, addresses are relative to that stylesheet.
     pub fn with_sheet<T>(
@@ -55,8 +60,7 @@ impl Files {
     /// A local picture, as a `data:` URL.
     pub fn picture(&mut self, url: &str) -> Result<String> {
         let path = self.path_of(url)?;
-        let kind = mime_guess::from_path(&path).first_raw().filter(|it| it.starts_with("image/"));
-        let kind = kind.context(
+        let kind = picture_type(&path).context(
             "only pictures can go inside a page, because hosts block fonts there. \
              Serve it from a declared `resource_domain`",
         )?;

@@ -10,6 +10,7 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use cssparser::{ParseError, Parser, ToCss, Token, TokenSerializationType};
 
+pub use self::files::picture_type;
 use self::files::{Files, is_local};
 
 /// Gives nothing for a file that does not exist: a widget need not have styles.
@@ -35,10 +36,10 @@ fn inline(source: &str, files: &mut Files) -> Result<String> {
     Ok(css)
 }
 
-/// With `takes_url`, a string that comes first is an address.
+/// With `takes_url`, each string is an address.
 fn write_tokens(
     parser: &mut Parser,
-    mut takes_url: bool,
+    takes_url: bool,
     files: &mut Files,
     css: &mut String,
 ) -> Result<()> {
@@ -97,7 +98,8 @@ fn write_tokens(
             _ => push_escaped(parser.slice_from(start), "", css),
         }
 
-        takes_url = matches!(&token, Token::Function(name) if name.eq_ignore_ascii_case("url"));
+        let is_of_urls = matches!(&token, Token::Function(name)
+            if ["url", "image-set"].iter().any(|it| name.eq_ignore_ascii_case(it)));
         let close = match token {
             Token::Function(_) | Token::ParenthesisBlock => ')',
             Token::SquareBracketBlock => ']',
@@ -106,7 +108,7 @@ fn write_tokens(
         };
         let mut nested = Ok(());
         _ = parser.parse_nested_block(|parser| {
-            nested = write_tokens(parser, std::mem::take(&mut takes_url), files, css);
+            nested = write_tokens(parser, is_of_urls, files, css);
             Ok::<_, ParseError<()>>(())
         });
         nested?;
@@ -192,6 +194,7 @@ mod tests {
     fn names_the_line_and_the_cause_of_what_cannot_go_inside() {
         for (sheet, cause) in [
             ("a { b: url(x.png) }", "`x.png`: No such file"),
+            ("a { b: image-set('data:,' 1x, 'x.png' 2x) }", "`x.png`: No such file"),
             ("a { b: url(/x.png) }", "this stylesheet's folder"),
             ("a { b: url('b.css') }", "only pictures"),
             ("@font-face { src: url(x.woff2) }", "hosts block fonts"),
