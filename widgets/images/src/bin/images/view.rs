@@ -13,10 +13,7 @@ use widget_ui::{
     Alert, Bound, Button, FilePicker, Image, Row, Shell, Slider, Tone, Variant, icons,
 };
 
-use self::{
-    export,
-    state::{Look, Picture, Pictures},
-};
+use self::state::{Look, Picture, Pictures};
 
 #[component]
 pub fn Images() -> impl IntoView {
