@@ -84,7 +84,9 @@ impl Supervisor {
             #[cfg(feature = "store")]
             if !read_only && let Some(key) = cx.idempotency_key() {
                 let input = crate::store::fingerprint(&arguments)?;
-                return cx.once_per_call(key, input, route.run(arguments, cx.clone())).await;
+                // Boxed, or every call would copy its 4 KB of state into a task.
+                return Box::pin(cx.once_per_call(key, input, route.run(arguments, cx.clone())))
+                    .await;
             }
             route.run(arguments, cx).await
         };

@@ -73,6 +73,18 @@ test("SQLite's log shrinks again after a large transaction", async (t) => {
   assert.ok(statSync(`${file}-wal`).size <= 8e6);
 });
 
+test("PostgreSQL finds one object by its key, and never by reading an owner's whole list", async (t) => {
+  const database = await started(t, postgres());
+  const server = await proving([], { env: { WIDGET_DATABASE: database.url } });
+  const items = Array.from({ length: 100 }, (_, index) => ({ name: `item ${index}`, tags: ["tag"] }));
+  // The second round reads each object, and replaces its entries in the indexes.
+  for (const _ of [1, 2]) await server.call("add_items", { items }, { "openai/session": "t" });
+  await server.stop();
+  const scanned = "SELECT indexrelname FROM pg_stat_user_indexes WHERE idx_scan > 0";
+  await eventually(() => assert.match(`${database.sql(scanned)}`, /widget_objects_pkey/));
+  assert.doesNotMatch(`${database.sql(scanned)}`, /_order/);
+});
+
 test("a client that stops reading is dropped", async (t) => {
   const server = await started(t, proving(["--call-timeout", "3"]));
   const body = JSON.stringify({ jsonrpc: "2.0", id: 1, ...toolCall("draw", { bytes: 8e6 }) });

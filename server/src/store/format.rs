@@ -5,6 +5,9 @@ use sqlx::{AssertSqlSafe, Executor};
 use super::backend::{Backend, Lock};
 
 /// Each step leads to the format of its number, from 1. `BYTEWISE` stands for the collation of that sense.
+///
+/// No `place` is ever `-`. That condition keeps an index for the queries that repeat it. PostgreSQL would
+/// otherwise take it to find one key too, and read all of an owner's objects to do so.
 const STEPS: [&str; 2] = [
     "CREATE TABLE widget_objects (
         scope TEXT NOT NULL,
@@ -18,7 +21,8 @@ const STEPS: [&str; 2] = [
     CREATE INDEX widget_objects_expiry ON widget_objects (expires_at) WHERE expires_at IS NOT NULL",
     "ALTER TABLE widget_objects ADD COLUMN listed TEXT NOT NULL DEFAULT '';
     ALTER TABLE widget_objects ADD COLUMN place TEXT COLLATE BYTEWISE NOT NULL DEFAULT '';
-    CREATE INDEX widget_objects_order ON widget_objects (scope, kind, listed, place, key, expires_at);
+    CREATE INDEX widget_objects_order ON widget_objects (scope, kind, listed, place, key, expires_at)
+        WHERE place <> '-';
     CREATE TABLE widget_facets (
         scope TEXT NOT NULL,
         kind TEXT NOT NULL,
@@ -27,7 +31,7 @@ const STEPS: [&str; 2] = [
         place TEXT COLLATE BYTEWISE NOT NULL,
         PRIMARY KEY (scope, kind, key, facet)
     );
-    CREATE INDEX widget_facets_order ON widget_facets (scope, kind, facet, place, key)",
+    CREATE INDEX widget_facets_order ON widget_facets (scope, kind, facet, place, key) WHERE place <> '-'",
 ];
 
 /// The layout that this release writes.

@@ -112,18 +112,20 @@ impl<T: Stored> List<'_, T> {
     }
 
     /// The tables and conditions, and the alias of the table whose index has the order.
+    /// The [format](super::format) says why `place` is compared with `-`.
     fn source(&self) -> Result<(String, &'static str), ToolError> {
         let filters = self.facets.clone()?.len();
         if filters == 0 {
             let source = format!(
-                "widget_objects o WHERE o.scope = $1 AND o.kind = $2 AND {IS_LIVE} AND o.listed = $7"
+                "widget_objects o WHERE o.scope = $1 AND o.kind = $2 AND {IS_LIVE} AND o.listed = $7
+                AND o.place <> '-'"
             );
             return Ok((source, "o"));
         }
         // SQLite keeps the order of a cross join.
         let mut source = format!(
             "widget_facets f CROSS JOIN widget_objects o WHERE f.scope = $1 AND f.kind = $2 AND f.facet = $7
-            AND o.scope = f.scope AND o.kind = f.kind AND o.key = f.key AND {IS_LIVE}"
+            AND o.scope = f.scope AND o.kind = f.kind AND o.key = f.key AND {IS_LIVE} AND f.place <> '-'"
         );
         for number in 8..7 + filters {
             source += &format!(
@@ -171,10 +173,10 @@ impl<T: Stored> List<'_, T> {
         // In two halves, since an index cannot find what is not equal.
         const STALE: &str = "
             SELECT key FROM (SELECT key FROM widget_objects WHERE scope = $1 AND kind = $2 AND listed < $3
-                AND (expires_at IS NULL OR expires_at > $4) ORDER BY listed DESC LIMIT 250) AS below
+                AND place <> '-' AND (expires_at IS NULL OR expires_at > $4) ORDER BY listed DESC LIMIT 250) AS below
             UNION ALL
             SELECT key FROM (SELECT key FROM widget_objects WHERE scope = $1 AND kind = $2 AND listed > $3
-                AND (expires_at IS NULL OR expires_at > $4) ORDER BY listed LIMIT 250) AS above";
+                AND place <> '-' AND (expires_at IS NULL OR expires_at > $4) ORDER BY listed LIMIT 250) AS above";
         let (database, mut were_stale) = (self.store.database()?, false);
         loop {
             let stale =
