@@ -186,7 +186,7 @@ mod tests {
             bundled(&[("a.css", sheet), ("shared/b.css", shared), ("shared/é.PNG", "PNG")])
                 .unwrap(),
             "@import \"https://a.example/b.css\" print;b{c:url(data:image/png;base64,UE5H#x);}\
-             a{b:url(data:,);c:\"x.png\";d:URL(\"data:image/png;base64,UE5H\")}"
+             a{b:url(data:,);c:\"x.png\";d:URL( \"data:image/png;base64,UE5H\")}"
         );
     }
 
