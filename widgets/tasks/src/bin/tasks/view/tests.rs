@@ -57,13 +57,10 @@ async fn a_failed_tick_is_taken_back_with_the_reason() {
 async fn a_long_list_ends_up_whole_and_in_order() {
     let task =
         |id: u32| Task { id, title: id.to_string(), category: (id % 2).to_string(), done: false };
-    let host = showing(
-        Profile::Strict,
-        TaskList { list: "abc".into(), tasks: (0..300).map(task).collect() },
-    )
-    .await;
+    let by_category = (0..300).step_by(2).chain((1..300).step_by(2));
+    let tasks = by_category.clone().map(task).collect();
+    let host = showing(Profile::Strict, TaskList { list: "abc".into(), tasks }).await;
     host.wait(150).await;
-    let expected: Vec<String> =
-        (0..300).step_by(2).chain((1..300).step_by(2)).map(|id| id.to_string()).collect();
-    assert_eq!(host.texts_of("label"), expected);
+    assert_eq!(host.texts_of("label"), by_category.map(|id| id.to_string()).collect::<Vec<_>>());
+    assert_eq!(host.texts_of("h2"), ["0", "1"]);
 }
