@@ -88,10 +88,10 @@ test("a stylesheet that needs a file that is not there names the line", (t) => {
 });
 
 test("an imported stylesheet and its picture show in a host that allows no fetch", async (t) => {
-  const shared = join(copy, "widgets/dice/shared styles");
+  const shared = join(copy, "widgets/dice/common styles");
   cpSync(join(root, "widgets/shop/pictures"), shared, { recursive: true });
   writeFileSync(join(shared, "look.css"), "h1::after { content: url(mug.svg); display: block }");
-  edit(t, "widgets/dice/src/bin/dice/style.css", (source) => `@import "../../../shared styles/look.css";\n${source}`);
+  edit(t, "widgets/dice/src/bin/dice/style.css", (source) => `@import "../../../common styles/look.css";\n${source}`);
   const out = scratch();
   assert.equal(build("-p", "dice", "--out", out).status, 0);
 
