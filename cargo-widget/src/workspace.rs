@@ -72,10 +72,8 @@ impl Workspace {
     /// The default members are selected too, so that dependencies get the features that plain
     /// `cargo build` gives them, and are compiled once for the server and all the widgets.
     pub fn native_build(&self, package: &str, bin: &str) -> Command {
-        let has_namesake =
-            |other: &Package| other.targets.iter().any(|it| it.is_bin() && it.name == bin);
         let mut others = self.metadata.workspace_default_packages();
-        others.retain(|other| !has_namesake(other));
+        others.retain(|other| binary(other, bin).is_none());
         let mut cargo = self.cargo();
         cargo.args(["build", "--bin", bin, "--package", package]);
         cargo.args(others.iter().map(|other| format!("--package={}", other.id)));
@@ -137,6 +135,10 @@ fn declared_widgets(package: &Package) -> Result<Vec<WidgetBin>> {
     names.iter().map(|name| WidgetBin::of(package, name)).collect()
 }
 
+pub fn binary<'a>(package: &'a Package, name: &str) -> Option<&'a Target> {
+    package.targets.iter().find(|target| target.is_bin() && target.name == name)
+}
+
 fn has_widget_attribute(bin: &Target) -> bool {
     let source = fs::read_to_string(&bin.src_path).unwrap_or_default();
     source.trim_start_matches('\u{feff}').lines().any(|line| {
@@ -148,7 +150,7 @@ fn has_widget_attribute(bin: &Target) -> bool {
 
 impl WidgetBin {
     pub fn of(package: &Package, name: &str) -> Result<Self> {
-        let target = package.targets.iter().find(|target| target.is_bin() && target.name == name);
+        let target = binary(package, name);
         let target = target.with_context(|| {
             format!(
                 "there is no binary `{name}`: add src/bin/{name}/main.rs, or take it off `bins`"

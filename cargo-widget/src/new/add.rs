@@ -6,8 +6,11 @@ use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
-use super::{ensure_plain, filled, write};
-use crate::{process::status, workspace::Workspace};
+use super::{CARGO_FOLDERS, ensure_plain, filled, write};
+use crate::{
+    process::status,
+    workspace::{Workspace, binary},
+};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -21,9 +24,6 @@ pub struct Options {
 const WIDGET: [(&str, &str); 3] = template!("added": "main.rs", "view.rs", "view/tests.rs");
 const TOOL: &str = include_str!("../../templates/added/tool.rs.in");
 const HANDLER: &str = include_str!("../../templates/added/handler.rs.in");
-
-/// Cargo keeps these beside its binaries.
-const FOLDERS: [&str; 4] = ["build", "deps", "examples", "incremental"];
 
 /// The call that ends a server's set-up.
 const RUN: &str = ".run()";
@@ -41,11 +41,13 @@ pub fn run(workspace: &Workspace, Options { name, package }: &Options) -> Result
         .with_context(|| format!("reading {}, where the new tool goes", tools.display()))?;
 
     let (camel, handler) = (name.to_upper_camel_case(), format!("show_{}", name.to_snake_case()));
-    ensure!(!FOLDERS.contains(&&**name), "cargo has a use for the name `{name}`. Choose another");
-    let packages = workspace.metadata.workspace_packages();
-    let mut targets = packages.iter().flat_map(|it| &it.targets);
     ensure!(
-        !folder.exists() && !targets.any(|it| it.is_bin() && it.name == *name),
+        !CARGO_FOLDERS.contains(&&**name),
+        "cargo has a use for the name `{name}`. Choose another"
+    );
+    let packages = workspace.metadata.workspace_packages();
+    ensure!(
+        !folder.exists() && packages.iter().all(|it| binary(it, name).is_none()),
         "there is a binary `{name}` already. Choose another name"
     );
     for taken in [format!("Show{camel}"), format!("{camel}Data")] {

@@ -45,8 +45,11 @@ const APP: [(&str, &str); 10] = template!("app": "Cargo.toml", "README.md", "cas
     "src/handlers.rs", "src/bin/widget/main.rs", "src/bin/widget/view.rs", "src/bin/widget/view/tests.rs");
 const WIDGET: [(&str, &str); 6] = template!("widget": "Cargo.toml", "README.md", "src/lib.rs", "src/bin/widget/main.rs", "src/bin/widget/view.rs", "src/bin/widget/view/tests.rs");
 
-/// Cargo, Rust or the app's own dependencies have a use for these.
-const TAKEN: &str = "alloc build core deps examples incremental leptos proc_macro serde serde_json std test tokio \
+/// Cargo keeps these beside its binaries.
+const CARGO_FOLDERS: [&str; 4] = ["build", "deps", "examples", "incremental"];
+
+/// Rust or the app's own dependencies have a use for these.
+const TAKEN: &str = "alloc core leptos proc_macro serde serde_json std test tokio \
     wasm_bindgen_test widget widget_core widget_host widget_macros widget_protocol widget_server widget_ui";
 
 pub fn run(Options { folder, from, tool }: &Options) -> Result<()> {
@@ -54,7 +57,8 @@ pub fn run(Options { folder, from, tool }: &Options) -> Result<()> {
     let library = name.replace('-', "_");
     ensure_plain(&name, "a crate")?;
     ensure!(
-        !TAKEN.split(' ').any(|it| it == library) && !contract::is_keyword(&library),
+        !TAKEN.split(' ').chain(CARGO_FOLDERS).any(|it| it == library)
+            && !contract::is_keyword(&library),
         "`{name}` is taken by Rust or a dependency. Try `{name}-app`"
     );
     ensure!(
